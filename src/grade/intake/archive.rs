@@ -1,0 +1,193 @@
+//! Lists a zip as a tree, and reads its members from any thread.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::os::unix::fs::FileExt;
+use std::sync::Arc;
+
+use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
+
+use super::limits::{self, Allowance};
+use super::tree::{self, Content, Node};
+use super::{Refusal, names};
+
+const DIRECTORY_RECORD: &[u8] = b"PK\x01\x02";
+
+#[derive(Clone)]
+pub struct Member {
+    archive: Arc<ZipArchive<Reader>>,
+    index: usize,
+    pub executable: bool,
+}
+
+impl Member {
+    /// `None` if it unpacks to more than `most` bytes.
+    pub fn read(&self, path: &str, most: u64) -> Result<Option<Vec<u8>>, Refusal> {
+        let mut archive = ZipArchive::clone(&self.archive);
+        let file = archive.by_index(self.index).map_err(|error| refusal(path, error))?;
+        // The zip crate finds this out only on reading, and then reports it as corruption.
+        if !matches!(file.compression(), CompressionMethod::Stored | CompressionMethod::Deflated) {
+            return Err(refusal(path, ZipError::UnsupportedArchive("compression method")));
+        }
+        let declared = file.size();
+        tree::read_at_most(file, declared, most).map_err(|error| refusal(path, error.into()))
+    }
+}
+
+/// The class's download, which stays on disk.
+pub fn list_file(file: File) -> Result<Vec<Node>, ZipError> {
+    let length = file.metadata()?.len();
+    list(ZipArchive::new(Reader { backing: Arc::new(Backing::Disk(file)), length, position: 0 })?)
+}
+
+/// A student's own zip, whose entries are charged to `entries`.
+pub fn list_bytes(path: &str, bytes: Vec<u8>, entries: &mut Allowance) -> Result<Vec<Node>, Refusal> {
+    if is_other_format(&bytes) {
+        return Err(unsupported(path));
+    }
+    // Counted before parsing, which takes far more memory for each entry than the entry takes in the zip.
+    entries.spend(bytes.windows(DIRECTORY_RECORD.len()).filter(|window| *window == DIRECTORY_RECORD).count())?;
+    let length = bytes.len() as u64;
+    let reader = Reader { backing: Arc::new(Backing::Memory(bytes)), length, position: 0 };
+    let archive = ZipArchive::new(reader).map_err(|error| refusal(path, error))?;
+    // One entry can imply dozens of folders, and each costs memory in the tree.
+    let mut folders = HashSet::new();
+    for name in archive.file_names_raw() {
+        let slashes = (0..name.len()).filter(|&index| matches!(name[index], b'/' | b'\\'));
+        for slash in slashes.take(limits::FOLDER_NESTING).filter(|slash| slash + 1 < name.len()) {
+            entries.spend(usize::from(folders.insert(&name[..slash])))?;
+        }
+    }
+    list(archive).map_err(|error| refusal(path, error))
+}
+
+pub fn unsupported(path: &str) -> Refusal {
+    Refusal::Student(format!(
+        "`{path}` is a kind of archive that cannot be opened; submit a zip or the files themselves."
+    ))
+}
+
+pub fn too_deep() -> Refusal {
+    Refusal::Student(format!(
+        "A path is over the limit of {} folders, {} bytes, or {} bytes in one name; use shorter paths.",
+        limits::FOLDER_NESTING,
+        limits::PATH_BYTES,
+        limits::NAME_BYTES
+    ))
+}
+
+fn is_other_format(bytes: &[u8]) -> bool {
+    [&b"Rar!"[..], b"7z\xbc\xaf", b"\x1f\x8b"].iter().any(|magic| bytes.starts_with(magic))
+}
+
+fn refusal(path: &str, error: ZipError) -> Refusal {
+    match error {
+        ZipError::Io(error) if error.raw_os_error().is_some() => {
+            Refusal::Unreadable(format!("cannot read the class's zip: {error}; check the disk and run again"))
+        }
+        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) | ZipError::InvalidPassword => {
+            Refusal::Student(format!("`{path}` is protected by a password; make the zip again without one."))
+        }
+        ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => Refusal::Student(format!(
+            "`{path}` is packed in a way that cannot be read; make the zip again with ordinary (Deflate) compression."
+        )),
+        _ => Refusal::Student(format!("`{path}` is corrupt or cut short; make the zip again and resubmit it.")),
+    }
+}
+
+fn list(archive: ZipArchive<Reader>) -> Result<Vec<Node>, ZipError> {
+    let archive = Arc::new(archive);
+    let mut root = Folder::default();
+    for index in 0..archive.len() {
+        let entry = archive.by_index_data(index)?;
+        // The zip crate reads a name as UTF-8 when it can, flagged or not, and otherwise as CP437.
+        let path = names::tidy(&entry.name()?).replace('\\', "/");
+        let content = if entry.is_symlink() {
+            Some(Content::Link)
+        } else if path.ends_with('/') {
+            None
+        } else {
+            let executable = entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
+            Some(Content::ZippedFile(Member { archive: Arc::clone(&archive), index, executable }))
+        };
+        root.insert(&path, content);
+    }
+    Ok(root.into_nodes())
+}
+
+#[derive(Default)]
+struct Folder {
+    folders: BTreeMap<String, Folder>,
+    files: Vec<Node>,
+}
+
+impl Folder {
+    /// `content` is `None` for a folder.
+    fn insert(&mut self, path: &str, mut content: Option<Content>) {
+        let parts: Vec<&str> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+        let Some(last) = parts.last() else { return };
+        let is_absolute = path.starts_with('/') || matches!(parts[0].as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':']);
+        let escape = if is_absolute { Some(0) } else { parts.iter().position(|part| *part == "..") };
+        let mut depth = parts.len() - usize::from(content.is_some());
+        if let Some(escape) = escape {
+            depth = escape;
+            // The path is not quoted, since it may run through another student's folder.
+            let reason = "A path in the zip leads outside the submission; make the zip again from inside its folder.";
+            content = Some(Content::Refused(Refusal::Student(reason.to_owned())));
+        }
+        if depth > limits::FOLDER_NESTING {
+            depth = limits::FOLDER_NESTING;
+            content = Some(Content::Refused(too_deep()));
+        }
+        let folder = parts[..depth].iter().fold(self, |folder, &part| folder.folders.entry(part.into()).or_default());
+        folder.files.extend(content.map(|content| Node { name: (*last).to_owned(), content }));
+    }
+
+    fn into_nodes(self) -> Vec<Node> {
+        let mut nodes = self.files;
+        for (name, folder) in self.folders {
+            nodes.push(Node { name, content: Content::ZippedFolder(folder.into_nodes()) });
+        }
+        nodes.sort_by(|left, right| left.name.cmp(&right.name));
+        nodes
+    }
+}
+
+/// Each clone has a position of its own, so threads share one parsed directory and need no lock.
+#[derive(Clone)]
+struct Reader {
+    backing: Arc<Backing>,
+    length: u64,
+    position: u64,
+}
+
+enum Backing {
+    Disk(File),
+    Memory(Vec<u8>),
+}
+
+impl Read for Reader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = match &*self.backing {
+            _ if self.position >= self.length => 0,
+            Backing::Disk(file) => file.read_at(buffer, self.position)?,
+            Backing::Memory(bytes) => (&bytes[self.position as usize..]).read(buffer)?,
+        };
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+impl Seek for Reader {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        let position = match target {
+            SeekFrom::Start(offset) => Some(offset),
+            SeekFrom::End(offset) => self.length.checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
+}

@@ -1,0 +1,124 @@
+//! Works out which course system wrote a download, and which files are whose.
+
+mod blackboard;
+mod canvas;
+mod folders;
+mod gradescope;
+mod moodle;
+
+use regex_lite::Regex;
+
+use super::tree::{Content, Node};
+use super::{Person, Refusal, Student, litter};
+
+const MOST_WRAPPERS: usize = 3;
+
+pub struct HandIn {
+    /// Its id is the one wanted, not yet made safe or unique.
+    pub student: Student,
+    pub files: Result<Vec<Node>, Refusal>,
+}
+
+impl HandIn {
+    fn new(id: String, person: Person, files: Result<Vec<Node>, Refusal>) -> Self {
+        Self { student: Student { id, name: person.name.clone(), late: false, people: vec![person] }, files }
+    }
+
+    fn unrecognised(node: &Node, reason: String) -> Self {
+        let refusal = match &node.content {
+            Content::Refused(refusal) => refusal.clone(),
+            _ => Refusal::Student(reason),
+        };
+        let student = Student { id: node.name.clone(), name: node.name.clone(), late: false, people: Vec::new() };
+        Self { student, files: Err(refusal) }
+    }
+}
+
+struct CourseSystem {
+    name: &'static str,
+    /// Whether the system gives this name to an entry of its download.
+    claims: fn(&Node) -> bool,
+    /// Sorts the claimed entries by student, or finds that the names only look like the system's.
+    hand_ins: fn(Vec<Node>) -> Option<Vec<HandIn>>,
+}
+
+/// Canvas is last because its names are the least distinctive.
+const SYSTEMS: [CourseSystem; 4] = [
+    CourseSystem { name: "Blackboard", claims: blackboard::claims, hand_ins: blackboard::hand_ins },
+    CourseSystem { name: "Moodle", claims: moodle::claims, hand_ins: moodle::hand_ins },
+    CourseSystem { name: "Gradescope", claims: gradescope::claims, hand_ins: gradescope::hand_ins },
+    CourseSystem { name: "Canvas", claims: canvas::claims, hand_ins: canvas::hand_ins },
+];
+
+/// The layout's name, and a hand-in for everything that is not litter.
+pub fn recognise(mut nodes: Vec<Node>) -> (&'static str, Vec<HandIn>) {
+    nodes.retain(|node| !is_litter(node));
+    let mut strays = Vec::new();
+    for _ in 0..MOST_WRAPPERS {
+        let Some(inside) = unwrapped(&nodes) else { break };
+        strays.extend(nodes.into_iter().filter(|node| !node.is_folder()));
+        nodes = inside;
+    }
+    let (name, mut hand_ins) = SYSTEMS
+        .iter()
+        .find_map(|system| Some((system.name, system.read(&nodes)?)))
+        .unwrap_or_else(|| ("folders", folders::hand_ins(nodes)));
+    hand_ins.extend(strays.iter().map(folders::stray));
+    (name, hand_ins)
+}
+
+impl CourseSystem {
+    /// A third is enough: a teacher's stray files must not hide the layout, nor one odd name impose it.
+    fn fits(&self, nodes: &[Node]) -> bool {
+        !nodes.is_empty() && nodes.iter().filter(|node| (self.claims)(node)).count() * 3 >= nodes.len()
+    }
+
+    fn read(&self, nodes: &[Node]) -> Option<Vec<HandIn>> {
+        if !self.fits(nodes) {
+            return None;
+        }
+        let mut hand_ins = (self.hand_ins)(nodes.iter().filter(|node| (self.claims)(node)).cloned().collect())?;
+        hand_ins.extend(nodes.iter().filter(|node| !(self.claims)(node)).map(|node| {
+            let (name, system) = (&node.name, self.name);
+            let reason =
+                format!("`{name}` is not named as {system} names submissions; grade it by itself or remove it.");
+            HandIn::unrecognised(node, reason)
+        }));
+        Some(hand_ins)
+    }
+}
+
+/// An upload is kept even if it is litter, or a student who sent nothing else would vanish.
+fn is_litter(node: &Node) -> bool {
+    litter::is_litter(node)
+        && (node.name.starts_with(['.', '~']) || !SYSTEMS.iter().any(|system| (system.claims)(node)))
+}
+
+/// What lies in the only folder, if that is the class and not the one student who has submitted so far.
+fn unwrapped(nodes: &[Node]) -> Option<Vec<Node>> {
+    let (folder, inside) = lone_folder(nodes)?;
+    holds_class(folder, &inside, MOST_WRAPPERS).then_some(inside)
+}
+
+fn lone_folder(nodes: &[Node]) -> Option<(&Node, Vec<Node>)> {
+    let mut candidates = nodes.iter().filter(|node| !folders::is_stray(node));
+    let folder = candidates.next().filter(|node| node.is_folder())?;
+    if candidates.next().is_some() || SYSTEMS.iter().any(|system| (system.claims)(folder)) {
+        return None;
+    }
+    Some((folder, folder.children().ok()?.iter().filter(|node| !is_litter(node)).cloned().collect()))
+}
+
+fn holds_class(folder: &Node, inside: &[Node], wrappers: usize) -> bool {
+    SYSTEMS.iter().any(|system| system.fits(inside))
+        || folders::looks_like_class(folder, inside)
+        || (wrappers > 1 && lone_folder(inside).is_some_and(|(next, deeper)| holds_class(next, &deeper, wrappers - 1)))
+}
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is a valid constant")
+}
+
+fn typed_entry_only() -> Refusal {
+    Refusal::Student("Only text or a link was entered, with no files; upload the program's source files.".to_owned())
+}

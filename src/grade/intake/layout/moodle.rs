@@ -1,0 +1,35 @@
+//! Moodle: `<Full Name>_<participant>_assignsubmission_file`, as a folder or as the start of each file's name.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::{HandIn, pattern, typed_entry_only};
+use crate::intake::tree::Node;
+use crate::intake::{IdentifierKind, Person};
+
+static ENTRY: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(.*?)_(\d+)_assignsubmission_([a-z]+)(?:_(.*))?$"));
+
+pub fn claims(node: &Node) -> bool {
+    ENTRY.is_match(&node.name)
+}
+
+pub fn hand_ins(nodes: Vec<Node>) -> Option<Vec<HandIn>> {
+    let mut uploads: BTreeMap<(String, String), Vec<Node>> = BTreeMap::new();
+    for node in nodes {
+        let entry = node.name.clone();
+        let parts = ENTRY.captures(&entry)?;
+        let files = uploads.entry((parts[1].to_owned(), parts[2].to_owned())).or_default();
+        if &parts[3] == "file" {
+            let real_name = parts.get(4).map(|name| name.as_str()).filter(|name| !name.is_empty());
+            files.push(node.renamed(real_name.unwrap_or("submission")));
+        }
+    }
+    let hand_ins = uploads.into_iter().map(|((name, participant), files)| {
+        let person = Person::new(&name, &[(IdentifierKind::MoodleParticipant, &participant)]);
+        let files = if files.is_empty() { Err(typed_entry_only()) } else { Ok(files) };
+        HandIn::new(format!("{name}_{participant}"), person, files)
+    });
+    Some(hand_ins.collect())
+}

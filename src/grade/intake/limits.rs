@@ -1,0 +1,57 @@
+//! How much one submission may hold, and the count of what it has used.
+
+use super::Refusal;
+
+pub const MIB: u64 = 1 << 20;
+pub const FILE_BYTES: u64 = 64 * MIB;
+/// Larger than `FILE_BYTES` because zips carry virtual environments and build folders that are never unpacked.
+pub const ZIP_BYTES: u64 = 128 * MIB;
+pub const EXECUTABLE_BYTES: u64 = 256 * MIB;
+pub const FILES: usize = 10_000;
+/// Counts folders and litter too.
+pub const ENTRIES: usize = 100_000;
+pub const ZIP_NESTING: usize = 3;
+pub const FOLDER_NESTING: usize = 32;
+pub const NAME_BYTES: usize = 255;
+pub const PATH_BYTES: usize = 1024;
+
+/// What is left of one limit.
+pub struct Allowance {
+    limit: u64,
+    left: u64,
+    unit: Unit,
+}
+
+enum Unit {
+    Bytes,
+    Count(&'static str),
+}
+
+impl Allowance {
+    pub fn bytes(limit: u64) -> Self {
+        Self { limit, left: limit, unit: Unit::Bytes }
+    }
+
+    pub fn count(limit: usize, things: &'static str) -> Self {
+        Self { limit: limit as u64, left: limit as u64, unit: Unit::Count(things) }
+    }
+
+    pub fn left(&self) -> u64 {
+        self.left
+    }
+
+    pub fn spend(&mut self, amount: usize) -> Result<(), Refusal> {
+        self.left = self.left.checked_sub(amount as u64).ok_or_else(|| self.exceeded())?;
+        Ok(())
+    }
+
+    pub fn exceeded(&self) -> Refusal {
+        let limit = match self.unit {
+            Unit::Bytes => format!("{} MiB", self.limit / MIB),
+            Unit::Count(things) => format!("{} {things}", self.limit),
+        };
+        Refusal::Student(format!(
+            "The submission is over the limit of {limit}; submit only the source files and the report."
+        ))
+    }
+}

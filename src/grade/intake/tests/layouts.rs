@@ -1,0 +1,172 @@
+use super::{Entries, folder, summary, zip};
+use crate::intake::Class;
+
+fn rows(class: &Class) -> Vec<String> {
+    let students = class.students().iter().enumerate();
+    students.map(|(index, student)| format!("{}: {}", student.id, summary(class.load(index)))).collect()
+}
+
+fn zipped(entries: Entries) -> Class {
+    Class::open(&folder(&[("class.zip", &zip(entries))]).path().join("class.zip")).unwrap()
+}
+
+/// The class must read the same zipped and unpacked, with and without a wrapper folder.
+#[track_caller]
+fn check(entries: Entries, layout: &str, expected: &[&str]) -> Class {
+    let paths: Vec<String> = entries.iter().map(|(path, _)| format!("download/{path}")).collect();
+    let wrapped: Vec<_> = paths.iter().zip(entries).map(|(path, (_, bytes))| (path.as_str(), *bytes)).collect();
+    for entries in [entries, &wrapped] {
+        let unpacked = folder(entries);
+        for class in [zipped(entries), Class::open(unpacked.path()).unwrap()] {
+            assert_eq!(rows(&class), expected);
+            assert_eq!(class.layout(), layout);
+        }
+    }
+    zipped(entries)
+}
+
+#[test]
+fn plain_folders_and_files() {
+    let entries: Entries = &[
+        ("ann/hw5/main.c", b"a"),
+        ("bob.py", b"b"),
+        ("bob.pdf", b"r"),
+        ("cy.zip", &zip(&[("hw5/Main.java", b"c")])),
+        ("dee/", b""),
+        ("eve.zip", b"not a zip"),
+        ("notes.txt", b"n"),
+        ("__MACOSX/._ann", b"x"),
+    ];
+    let expected = [
+        "ann: main.c=a",
+        "bob: bob.pdf=r bob.py=b",
+        "cy: Main.java=c",
+        "dee: The submission is empty",
+        "eve: `eve.zip` is corrupt or cut short",
+        "notes: `notes.txt` is not a program, a folder or a zip",
+    ];
+    check(entries, "folders", &expected);
+}
+
+#[test]
+fn blackboard_takes_the_latest_attempt_and_the_receipts_names() {
+    let receipt = "Name: Ann Sample (a_sample)\r\nAssignment: HW_5\r\n\r\nComments:\r\nName: Bob (bob)\r\n\r\nFiles:\r\n\
+        \tOriginal filename: my game.py\r\n\tFilename: HW_5_a_sample_attempt_2026-01-02-09-00-00_my20game.py\r\n";
+    let entries: Entries = &[
+        ("HW_5_a_sample_attempt_2026-01-01-09-00-00_old.py", b"old"),
+        ("HW_5_a_sample_attempt_2026-01-02-09-00-00.txt", receipt.as_bytes()),
+        ("HW_5_a_sample_attempt_2026-01-02-09-00-00_my20game.py", b"new"),
+        ("HW_5_b_example_attempt_2026-01-01-09-00-00_main.c", b"b"),
+        ("HW_5_cy_attempt_2026-01-01-09-00-00.txt", b"Name: Cy Test (cy)\n"),
+        ("stray.py", b"s"),
+    ];
+    let expected = [
+        "a_sample: my game.py=new",
+        "b_example: main.c=b",
+        "cy: The latest attempt has no files attached",
+        "stray.py: `stray.py` is not named as Blackboard names submissions",
+    ];
+    assert_eq!(check(entries, "Blackboard", &expected).students()[0].name, "Ann Sample");
+}
+
+#[test]
+fn canvas_drops_only_its_own_suffixes() {
+    let entries: Entries = &[
+        ("sampleann_LATE_1_10_Main-1.java", b"old"),
+        ("sampleann_LATE_1_11_Main-2.java", b"new"),
+        ("sampleann_2_12_part-1.py", b"p"),
+        ("sampleann_2_13_game-3.py", b"g"),
+        ("testcy_3_14_board-2.h", b"h"),
+        ("testcy_3_15_main-1.c", b"board-2.h"),
+        ("testdee_4_text.html", b"t"),
+        ("testeve_5_17_main.c~", b"e"),
+        ("._testeve_5_17_main.c", b"x"),
+        ("LATE_anon_Xy1z2_16_a_1_2_b.py", b"a"),
+    ];
+    let expected = [
+        "anon_Xy1z2: a_1_2_b.py=a",
+        "sampleann_1: Main.java=new",
+        "sampleann_2: game.py=g part-1.py=p",
+        "testcy_3: board-2.h=h main.c=board-2.h",
+        "testdee_4: Only text or a link was entered, with no files",
+        "testeve_5: The submission is empty",
+    ];
+    let late: Vec<bool> = check(entries, "Canvas", &expected).students().iter().map(|student| student.late).collect();
+    assert_eq!(late, [true, true, false, false, false, false]);
+}
+
+#[test]
+fn numbers_in_plain_names_do_not_merge_students() {
+    let class = zipped(&[("hw_5_2026_ann.py", b"a"), ("hw_5_2026_bob.py", b"b")]);
+    assert_eq!((class.layout(), class.students().len()), ("folders", 2));
+}
+
+#[test]
+fn moodle_in_folders_or_flat() {
+    let entries: Entries = &[
+        ("Ann Sample_11_assignsubmission_file/main.c", b"a"),
+        ("Ann Sample_11_assignsubmission_onlinetext/onlinetext.html", b"t"),
+        ("Ann Sample_12_assignsubmission_file_/main.c", b"b"),
+        ("Cy Test_13_assignsubmission_file_my_game.py", b"c"),
+        ("Dee Test_14_assignsubmission_onlinetext/onlinetext.html", b"t"),
+    ];
+    let expected = [
+        "Ann Sample_11: main.c=a",
+        "Ann Sample_12: main.c=b",
+        "Cy Test_13: my_game.py=c",
+        "Dee Test_14: Only text or a link was entered, with no files",
+    ];
+    check(entries, "Moodle", &expected);
+}
+
+#[test]
+fn gradescope_with_groups_and_resubmissions() {
+    let metadata = "---\nsubmission_9:\n  :submitters:\n  - :name: Ann\n    :sid: '007'\n  :score: 0.0\n\
+        submission_10:\n  :submitters:\n  - :name: Ann\n    :sid: '007'\n\
+        submission_11:\n  :submitters:\n  - :name: Cy\n    :sid:\n    :email: cy@example.edu\n  - :name: Bob\n    :sid: 8\n";
+    let entries: Entries = &[
+        ("submission_metadata.yml", metadata.as_bytes()),
+        ("submission_9/a.py", b"old"),
+        ("submission_10/a.py", b"new"),
+        ("submission_11/b.py", b"b"),
+        ("submission_12/c.py", b"c"),
+    ];
+    let expected = ["Ann_007: a.py=new", "Bob_8+Cy_cy@example.edu: b.py=b", "submission_12: c.py=c"];
+    assert_eq!(check(entries, "Gradescope", &expected).students()[1].people.len(), 2);
+
+    let metadata = b"First Name,Last Name,Student ID,Submission ID\nAnn,Sample,7,9\nBob,Example,8,\n";
+    let entries: Entries = &[("submission_metadata.csv", metadata), ("submission_9/a.py", b"a")];
+    check(entries, "Gradescope", &["Ann Sample_7: a.py=a"]);
+}
+
+#[test]
+fn an_only_student_is_not_taken_for_a_wrapper() {
+    assert_eq!(rows(&zipped(&[("ann/main.py", b"m"), ("ann/util.py", b"u")])), ["ann: main.py=m util.py=u"]);
+    assert_eq!(rows(&zipped(&[("ann/src/a.c", b"a"), ("ann/docs/b.md", b"b")])), ["ann: docs/b.md=b src/a.c=a"]);
+    assert_eq!(rows(&zipped(&[("hw5/ann.py", b"a"), ("hw5/bob.py", b"b")])), ["ann: ann.py=a", "bob: bob.py=b"]);
+}
+
+#[test]
+fn an_escaping_path_stops_only_its_student() {
+    let class = zipped(&[("ann/../bob/main.c", b"x"), ("bob/main.c", b"b"), ("/loose.c", b"x")]);
+    let outside = "A path in the zip leads outside the submission";
+    assert_eq!(rows(&class), [format!("ann: {outside}"), "bob: main.c=b".into(), format!("loose: {outside}")]);
+}
+
+#[test]
+fn ids_are_safe_and_distinct() {
+    let long = format!("{}/a.c", "é".repeat(100));
+    let paths = ["Ann/a.c", "ann/a.c", "ann.py", "ann.c", ".hidden/a.c", "bell\x07/a.c", &long];
+    let class = zipped(&paths.map(|path| (path, &b"x"[..])));
+    let ids: std::collections::HashSet<_> = class.students().iter().map(|student| student.id.to_lowercase()).collect();
+    assert_eq!(ids.len(), paths.len());
+    assert!(ids.iter().all(|id| id.len() <= 120 && !id.starts_with('.') && !id.contains(char::is_control)));
+}
+
+#[test]
+fn what_is_no_class_is_an_error() {
+    let root = folder(&[("empty/", b""), ("class.zip", b"cut short")]);
+    for (name, cause) in [("empty", "no submissions"), ("class.zip", "not a readable zip"), ("absent", "cannot read")] {
+        assert!(Class::open(&root.path().join(name)).is_err_and(|error| error.to_string().contains(cause)));
+    }
+}
