@@ -1,0 +1,151 @@
+//! Chooses the column to fill.
+
+use std::sync::LazyLock;
+
+use anyhow::bail;
+use regex_lite::Regex;
+
+use super::book::Book;
+use super::titles::{Role, squash};
+use super::{number, printable};
+
+/// How Blackboard, Canvas and Moodle's export title an assignment's column.
+static FORMS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+    [
+        r"(?s)^(?<name>.*?)\s*(?:\[[^\[:]*:\s*(?<maximum>[\d.,]+)?(?<display>[^\[]*)\])?\s*\|(?<id>\d+)$",
+        r"(?s)^(?<name>.*?)\s*\((?<id>\d+)\)$",
+        r"(?s)^[^:]+:\s*(?<name>.*?)\s*\((?<display>[^()]+)\)$",
+    ]
+    .map(|form| Regex::new(form).expect("the pattern is a valid constant"))
+});
+/// Endings of the names of columns that the course system works out by itself.
+const COMPUTED: &[&str] = &[
+    "total",
+    "totalreal",
+    "currentscore",
+    "finalscore",
+    "currentpoints",
+    "finalpoints",
+    "currentgrade",
+    "finalgrade",
+    "overallgrade",
+];
+const NOT_POINTS: &[&str] = &["percentage", "letter", "text", "feedback", "completeincomplete"];
+
+#[derive(Clone)]
+pub struct Column {
+    pub index: usize,
+    title: String,
+    /// The title less the course system's additions.
+    name: String,
+    id: Option<String>,
+    maximum: Option<f64>,
+    /// The title has the form that a course system gives to an assignment.
+    is_assignment: bool,
+    is_computed: bool,
+    holds_points: bool,
+    /// It is the worksheet's grade, or the operator asked for it.
+    is_certain: bool,
+}
+
+pub fn choose(book: &Book, assignment_name: &str, wanted: Option<&str>) -> anyhow::Result<Column> {
+    let columns: Vec<Column> = (0..book.header.len())
+        .filter(|&index| matches!(book.roles[index], None | Some(Role::Grade)) && !book.header[index].is_empty())
+        .map(|index| Column::new(book, index))
+        .collect();
+    let mut candidates: Vec<&Column> =
+        columns.iter().filter(|column| !column.is_computed && column.holds_points).collect();
+    if candidates.iter().any(|column| column.is_certain) {
+        candidates.retain(|column| column.is_certain);
+    } else if columns.iter().any(|column| column.is_assignment) {
+        candidates.retain(|column| column.is_assignment);
+    }
+    let found = match wanted {
+        Some(wanted) => asked_for(&columns, &candidates, wanted.trim()),
+        None if candidates.len() == 1 => candidates.clone(),
+        None => named(&candidates, assignment_name),
+    };
+    if let [column] = found[..] {
+        return Ok(Column { is_certain: column.is_certain || wanted.is_some(), ..column.clone() });
+    }
+    if candidates.is_empty() {
+        bail!("the gradebook has no column for points; create the assignment's column there and download it again");
+    }
+    let (amount, listed) = if found.is_empty() { ("no", candidates) } else { ("more than one", found) };
+    let titles: String = listed.iter().map(|column| format!("\n  {}", printable(&column.title))).collect();
+    let sought = wanted.unwrap_or(assignment_name);
+    bail!("{amount} column of the gradebook matches `{sought}`; give --column with one of these titles:{titles}")
+}
+
+fn asked_for<'a>(columns: &'a [Column], candidates: &[&'a Column], wanted: &str) -> Vec<&'a Column> {
+    let is_it = |column: &&Column| printable(&column.title) == wanted || column.id.as_deref() == Some(wanted);
+    let exact: Vec<&Column> = columns.iter().filter(is_it).collect();
+    if exact.is_empty() { named(candidates, wanted) } else { exact }
+}
+
+/// The columns with just that name or, failing that, with a name that holds it.
+fn named<'a>(candidates: &[&'a Column], name: &str) -> Vec<&'a Column> {
+    let those = |test: &dyn Fn(&Column) -> bool| candidates.iter().copied().filter(|column| test(column)).collect();
+    let equal: Vec<&Column> =
+        those(&|column| words(&column.name) == words(name) || words(&column.title) == words(name));
+    if equal.is_empty() { those(&|column| words(&column.name).contains(&words(name))) } else { equal }
+}
+
+/// Spells `hw5`, `HW 05` and `Homework-5` alike, with spaces around each word so that `hw5` is not part of `hw50`.
+fn words(name: &str) -> String {
+    let mut spaced = String::new();
+    for letter in name.chars() {
+        if spaced.ends_with(char::is_numeric) != letter.is_numeric() {
+            spaced.push(' ');
+        }
+        spaced.push(letter);
+    }
+    let words = spaced.split(|letter: char| letter.is_whitespace() || letter.is_ascii_punctuation()).map(squash);
+    let spell = |word: String| match word.parse::<u64>() {
+        Ok(number) => number.to_string(),
+        Err(_) => word.replace("homework", "hw"),
+    };
+    format!(" {} ", words.filter(|word| !word.is_empty()).map(spell).collect::<Vec<_>>().join(" "))
+}
+
+impl Column {
+    fn new(book: &Book, index: usize) -> Self {
+        let title = &book.header[index];
+        let parts = FORMS.iter().find_map(|form| form.captures(title));
+        let part = |name| parts.as_ref()?.name(name).map(|found| found.as_str());
+        let name = part("name").unwrap_or(title);
+        let is_certain = book.roles[index] == Some(Role::Grade) && book.is_worksheet();
+        let points_possible = book.points_possible.as_ref().map(|row| row.text(index));
+        let worksheet_maximum = book.column(Role::MaximumGrade).map(|column| book.entries[0].row.text(column));
+        let is_canvas_assignment = part("id").is_some() && title.ends_with(')');
+        Self {
+            index,
+            title: title.clone(),
+            name: name.to_owned(),
+            id: part("id").map(str::to_owned),
+            maximum: part("maximum").or(points_possible).or(worksheet_maximum).and_then(number),
+            is_assignment: parts.is_some(),
+            is_computed: points_possible == Some("(read only)")
+                || (!is_canvas_assignment && COMPUTED.iter().any(|ending| squash(name).ends_with(ending))),
+            holds_points: !part("display").is_some_and(|display| NOT_POINTS.contains(&squash(display).as_str())),
+            is_certain,
+        }
+    }
+
+    pub fn warnings(&self, assignment_name: &str, max_score: f64) -> Vec<String> {
+        let title = printable(&self.title);
+        let mut warnings = Vec::new();
+        if !self.is_certain && words(&self.name) != words(assignment_name) {
+            warnings.push(format!("`{title}` was taken for {assignment_name}; give --column if that is wrong"));
+        }
+        if self.is_computed || !self.holds_points {
+            warnings.push(format!("`{title}` does not look like a column for points; check it before uploading"));
+        }
+        if let Some(maximum) = self.maximum.filter(|maximum| (maximum - max_score).abs() > 1e-6) {
+            warnings.push(format!(
+                "`{title}` is out of {maximum} but the assignment is out of {max_score}; scores were not scaled"
+            ));
+        }
+        warnings
+    }
+}
