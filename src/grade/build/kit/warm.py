@@ -1,0 +1,123 @@
+"""Plays one game after another, each in a fork of a Python that has already started.
+
+Arguments: the script, then the installed modules to load once.
+"""
+
+from __future__ import annotations
+
+import atexit
+import builtins
+import gc
+import io
+import os
+import sys
+import time
+
+SCREEN = io.TextIOWrapper(open(1, "wb", closefd=False), encoding="utf-8")  # noqa: SIM115
+RUN_SHELL = os.system
+
+
+class Keyboard(io.RawIOBase):
+    """Standard input that announces each read."""
+
+    def readable(self) -> bool:
+        return True
+
+    def isatty(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 0
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        SCREEN.write("\x1b_ttt;read\x1b\\")
+        SCREEN.flush()
+        typed = os.read(0, len(buffer))
+        if typed == b"\x01abandon\n":
+            os._exit(0)
+        buffer[: len(typed)] = typed
+        return len(typed)
+
+
+def read_line(prompt: object = "") -> str:
+    sys.stdout.write(str(prompt))
+    line: str = sys.stdin.readline()
+    if not line:
+        raise EOFError("EOF when reading a line")
+    return line[:-1] if line.endswith("\n") else line
+
+
+def run_shell(command: str) -> int:
+    if command.lower() in ("cls", "clear"):
+        SCREEN.write("\x1b[H\x1b[2J")
+        return 0
+    SCREEN.flush()
+    return RUN_SHELL(command)
+
+
+def play(code: object, path: str) -> int:
+    module = type(sys)("__main__")
+    module.__file__ = path
+    sys.modules["__main__"] = module
+    # The standard generator is seeded again at every fork, but NumPy's is not.
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed()
+    try:
+        exec(code, module.__dict__)  # type: ignore[arg-type]
+    except SystemExit as request:
+        if request.code is None or isinstance(request.code, int):
+            return request.code or 0
+        print(request.code)
+        return 1
+    except BaseException as error:
+        sys.__excepthook__(type(error), error, error.__traceback__)
+        return 1
+    return 0
+
+
+def finish(status: int) -> None:
+    """Does what the interpreter would do at its end, apart from tearing itself down."""
+    try:
+        if "threading" in sys.modules:
+            sys.modules["threading"]._shutdown()
+        atexit._run_exitfuncs()
+        sys.stdout.flush()
+        SCREEN.flush()
+    finally:
+        os._exit(status & 0xFF)
+
+
+def left_a_process() -> bool:
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        return False
+    return True
+
+
+def serve(script: str, installed: list[str]) -> None:
+    sys.stdin = io.TextIOWrapper(io.BufferedReader(Keyboard()), encoding="utf-8")
+    sys.stdout = sys.stderr = SCREEN
+    vars(builtins)["input"] = read_line
+    vars(os)["system"] = run_shell
+    vars(time)["sleep"] = lambda seconds: None
+    for name in installed:
+        try:  # noqa: SIM105
+            __import__(name)
+        except Exception:
+            pass  # The game will meet the error itself, if the word named a module at all.
+    path = os.path.abspath(script)
+    sys.argv, sys.path[0] = [script], os.path.dirname(path)
+    with open(path, "rb") as file:
+        code = compile(file.read(), path, "exec", dont_inherit=True)
+    gc.freeze()
+    while os.read(0, 64):
+        game = os.fork()
+        if game == 0:
+            finish(play(code, path))
+        status = os.waitpid(game, 0)[1]
+        os.write(1, f"\x1b_ttt;{'spent' if left_a_process() else 'idle'};{status}\x1b\\".encode())
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1], sys.argv[2:])

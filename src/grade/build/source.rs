@@ -1,0 +1,138 @@
+//! What can be told about a source file without compiling it.
+
+use std::cmp::Reverse;
+
+use super::Language;
+use crate::intake::Submission;
+use crate::text::pattern;
+
+pub struct Source {
+    pub path: String,
+    pub language: Language,
+    pub text: String,
+    /// The text with comments and the insides of strings blanked out.
+    pub code: String,
+}
+
+/// The student's own sources, without installed packages.
+pub fn sources(submission: &Submission) -> Vec<Source> {
+    let own = submission.files.iter().filter(|file| !file.path.split('/').any(|part| part == "node_modules"));
+    own.filter_map(|file| Some(Source::new(&file.path, Language::of_file(&file.path)?, decode(&file.bytes)))).collect()
+}
+
+/// Text with plain line ends, from UTF-8, from UTF-16 with its mark, or else from Windows Latin-1.
+pub fn decode(bytes: &[u8]) -> String {
+    let encoding = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The likeliest first. Tests are left out unless there is nothing else.
+pub fn ranked<'a>(candidates: impl Iterator<Item = &'a Source>) -> Vec<&'a Source> {
+    let mut candidates: Vec<_> = candidates.collect();
+    candidates.sort_by_key(|source| source.rank());
+    if candidates.first().is_some_and(|first| !first.is_test()) {
+        candidates.retain(|source| !source.is_test());
+    }
+    candidates
+}
+
+impl Source {
+    pub fn new(path: &str, language: Language, text: String) -> Source {
+        let is_cpp = language == Language::C && pattern!(r"#\s*include\s*<iostream>").is_match(&text);
+        let language = if is_cpp { Language::Cpp } else { language };
+        Source { path: path.to_owned(), language, code: blank_comments_and_strings(&text, language), text }
+    }
+
+    pub fn folder_and_name(&self) -> (&str, &str) {
+        self.path.rsplit_once('/').unwrap_or(("", &self.path))
+    }
+
+    pub fn stem(&self) -> &str {
+        let (_, name) = self.folder_and_name();
+        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    }
+
+    pub fn is_header(&self) -> bool {
+        pattern!(r"(?i)\.h(h|pp)?$").is_match(&self.path)
+    }
+
+    pub fn can_start(&self) -> bool {
+        matches!(self.language, Language::Python | Language::JavaScript) || (!self.is_header() && self.defines("main"))
+    }
+
+    pub(super) fn reads_input(&self) -> bool {
+        pattern!(r"scanf|getch|fgets|\bcin\b|System\.in|input\s*\(|stdin|readline|prompt").is_match(&self.code)
+    }
+
+    fn is_test(&self) -> bool {
+        pattern!(r"(?i)(^|/)(tests?[/_]|(setup|conftest|__init__)\.py)|[._](test|spec)\.\w+$").is_match(&self.path)
+    }
+
+    pub(super) fn rank(&self) -> impl Ord + use<> {
+        let is_called_main = ["main", "__main__", "index"].contains(&&*self.stem().to_ascii_lowercase());
+        (self.is_test(), !self.reads_input(), !is_called_main, Reverse(self.code.len()))
+    }
+
+    pub fn uses_windows_headers(&self) -> bool {
+        pattern!(r#"(?im)^\s*#\s*include\s*[<"](conio|windows|dos)\.h"#).is_match(&self.text)
+    }
+
+    /// Whether a function of this name has a body here. Python and Rust may spell it in snake case.
+    pub fn defines(&self, function: &str) -> bool {
+        let plain = |name: &str| name.replace('_', "").to_ascii_lowercase();
+        if matches!(self.language, Language::Python | Language::Rust) {
+            let definitions = pattern!(r"\b(?:def|fn)\s+(\w+)");
+            return definitions.captures_iter(&self.code).any(|found| plain(&found[1]) == plain(function));
+        }
+        self.code.match_indices(function).any(|(start, _)| {
+            let is_whole_name = !self.code[..start].ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '.');
+            is_whole_name && has_body(&self.code[start + function.len()..])
+        })
+    }
+}
+
+fn has_body(after_name: &str) -> bool {
+    let parameters_then_block =
+        pattern!(r"\A\s*\((?:[^(){};]|\([^()]*\))*\)\s*(?:const|noexcept|throws[\w\s.,]+)?\s*\{");
+    let assigned_function = pattern!(r"\A\s*=\s*(?:async\s*)?(?:function\b|(?:\([^()]*\)|\w+)\s*=>)");
+    parameters_then_block.is_match(after_name) || assigned_function.is_match(after_name)
+}
+
+fn blank_comments_and_strings(text: &str, language: Language) -> String {
+    let not_code = match language {
+        Language::Python => pattern!(r#"(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#),
+        Language::JavaScript => {
+            pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|`(?:\\.|[^`\\])*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#)
+        }
+        Language::Rust => pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\\n])'"#),
+        _ => pattern!(
+            r#"(?s)//[^\n]*|/\*.*?\*/|#\s*if\s+0\b.*?#\s*e(?:lse|ndif)|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#
+        ),
+    };
+    not_code.replace_all(text, " ").into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_body_defines_a_function() {
+        for (language, text, is_defined) in [
+            (Language::C, "void markBoard( void )\n{ }", true),
+            (Language::C, "void markBoard(void); int main() { markBoard(); }", false),
+            (Language::C, "/* void markBoard() { } */ // markBoard() {", false),
+            (Language::C, "char *s = \"markBoard() {\"; void remarkBoard() {}", false),
+            (Language::C, "#if 0\nvoid markBoard() {}\n#endif", false),
+            (Language::C, "int main() { if (markBoard()) { } }", false),
+            (Language::C, "char c = '\"'; void markBoard() {} char d = '\"';", true),
+            (Language::Java, "static void markBoard(char[][] b) throws IOException {}", true),
+            (Language::Python, "def mark_board():\n  pass", true),
+            (Language::Python, "'''\ndef markBoard():\n'''\n# def markBoard()", false),
+            (Language::JavaScript, "const markBoard = (b) => {}", true),
+            (Language::Rust, "fn f<'a>() {} fn mark_board<'b>() {}", true),
+        ] {
+            assert_eq!(Source::new("a", language, text.into()).defines("markBoard"), is_defined, "{text}");
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The command line. Each subcommand parses, calls and prints.
+
+mod doctor;
+mod options;
+mod transcript;
+
+use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::run::{sandbox, scratch};
+use crate::text::printable;
+
+/// Runs students' console programs safely, and grades them.
+#[derive(Parser)]
+#[command(name = "ttt-grade", version, max_term_width = 100, after_help = OVERVIEW)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const OVERVIEW: &str = "\
+Example:
+  ttt-grade check game.py
+
+Exit status: 0 all is well, 1 something failed, 3 nothing failed but something awaits a person,
+2 a wrong call or a fault of the grader's.";
+
+#[derive(Subcommand)]
+enum Command {
+    Transcript(transcript::Arguments),
+    Doctor(doctor::Arguments),
+}
+
+pub fn main() -> ExitCode {
+    let words: Vec<_> = std::env::args_os().collect();
+    // The grader starts itself in these roles; they are no part of its interface.
+    let outcome = match (words.get(1).and_then(|role| role.to_str()), words.get(2)) {
+        (Some("__warden"), None) => sandbox::warden::main().map(|()| 0),
+        (Some("__sweeper"), Some(root)) => scratch::sweep(&PathBuf::from(root)).map(|()| 0),
+        (Some("__interrupted"), Some(signal)) => scratch::finish_interrupted(&signal.to_string_lossy()).map(|()| 2),
+        _ => dispatch(CommandLine::parse().command),
+    };
+    scratch::finish();
+    ExitCode::from(outcome.unwrap_or_else(|error| {
+        note(&format!("{error:#}"));
+        2
+    }))
+}
+
+fn dispatch(command: Command) -> Result<u8> {
+    match command {
+        Command::Transcript(arguments) => transcript::run(arguments),
+        Command::Doctor(arguments) => doctor::run(arguments),
+    }
+}
+
+/// A reader that has gone is no error.
+fn print(text: &str) -> Result<()> {
+    match anstream::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+fn note(message: &str) {
+    let _ = writeln!(io::stderr(), "ttt-grade: {}", printable(message));
+}

@@ -1,0 +1,89 @@
+//! Arguments that several subcommands share.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+
+use crate::run::sandbox::{self, Policy};
+use crate::run::{Limits, WaitDetection};
+
+/// The program to run.
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct Target {
+    /// A source file, a folder, a zip or an executable
+    pub path: Option<PathBuf>,
+    /// A command to run instead. The code files that it names are copied into the sandbox
+    #[arg(last = true)]
+    pub command: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits and sandbox")]
+pub struct Confinement {
+    /// Processor time for one run [default: 5]
+    #[arg(long, value_name = "SECONDS")]
+    cpu_seconds: Option<f64>,
+    /// Time asleep between two inputs [default: 10]
+    #[arg(long, value_name = "SECONDS")]
+    wall_seconds: Option<f64>,
+    /// Memory in use [default: 512]
+    #[arg(long, value_name = "MB")]
+    memory_mb: Option<u64>,
+    /// Processes and threads [default: 128]
+    #[arg(long, value_name = "COUNT")]
+    processes: Option<u64>,
+    /// The size of one file; all files together may take four times that [default: 16]
+    #[arg(long, value_name = "MB")]
+    file_mb: Option<u64>,
+    /// Output of one run [default: 256]
+    #[arg(long, value_name = "KB")]
+    output_kb: Option<u64>,
+    /// Let the program read this file or folder too, at its absolute path
+    #[arg(long, value_name = "PATH")]
+    allow_read: Vec<PathBuf>,
+    /// Refuse to run unless namespaces, Landlock and seccomp are all in force
+    #[arg(long)]
+    require_sandbox: bool,
+    /// How to tell that the program waits for input
+    #[arg(long, value_enum, default_value_t, value_name = "WAY")]
+    wait_detection: WaitDetection,
+}
+
+impl Confinement {
+    /// Puts the choices in force, and returns `base` with the limits that were given.
+    pub fn apply(&self, base: Limits) -> Result<Limits> {
+        let limits = Limits {
+            cpu_seconds: self.cpu_seconds.unwrap_or(base.cpu_seconds),
+            wall_seconds: self.wall_seconds.unwrap_or(base.wall_seconds),
+            memory_mb: self.memory_mb.unwrap_or(base.memory_mb),
+            processes: self.processes.unwrap_or(base.processes),
+            file_mb: self.file_mb.unwrap_or(base.file_mb),
+            output_kb: self.output_kb.unwrap_or(base.output_kb),
+        };
+        if let Some(name) = limits.invalid() {
+            bail!("--{} must be above 0 and at most 1000000", name.replace('_', "-"));
+        }
+        let real = |path: &PathBuf| path.canonicalize().with_context(|| format!("--allow-read {}", path.display()));
+        let also_readable = self.allow_read.iter().map(real).collect::<Result<_>>()?;
+        sandbox::set_policy(Policy { wait_detection: self.wait_detection, also_readable });
+        self.report_missing_protections()?;
+        Ok(limits)
+    }
+
+    fn report_missing_protections(&self) -> Result<()> {
+        let protections = sandbox::protections()?;
+        let (means, guards) = (protections.missing_means().join(", "), protections.missing_guards().join(", "));
+        if means.is_empty() && guards.is_empty() {
+            return Ok(());
+        }
+        let effect = if guards.is_empty() { "the rest cover for it".into() } else { format!("not guarded: {guards}") };
+        let message = format!("the sandbox lacks {} here; {effect}", if means.is_empty() { "a user" } else { &means });
+        if self.require_sandbox {
+            bail!("{message}. --require-sandbox refuses that; see `ttt-grade doctor`");
+        }
+        super::note(&format!("warning: {message}"));
+        Ok(())
+    }
+}

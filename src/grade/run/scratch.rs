@@ -1,0 +1,115 @@
+//! The one temporary folder of this process, and the sweeper that removes it however we end.
+
+use std::io::{self, PipeWriter};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{env, fs, thread};
+
+use anyhow::{Context, Result};
+use rustix::process::{WaitOptions, geteuid, wait};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use super::tree;
+
+struct Scratch {
+    root: PathBuf,
+    /// The sweeper starts work once every copy of this is closed: ours and the wardens'.
+    lifeline: PipeWriter,
+    sweeper: Child,
+}
+
+static SCRATCH: Mutex<Option<Scratch>> = Mutex::new(None);
+
+fn with_scratch<T>(use_it: impl FnOnce(&Scratch) -> io::Result<T>) -> Result<T> {
+    let mut slot = SCRATCH.lock().expect("nothing panics under this lock");
+    let scratch = match &mut *slot {
+        Some(scratch) => scratch,
+        empty => empty.insert(create().context("cannot make a scratch folder; set TMPDIR to a writable folder")?),
+    };
+    Ok(use_it(scratch)?)
+}
+
+fn create() -> io::Result<Scratch> {
+    let mut parent = env::temp_dir().canonicalize()?;
+    if geteuid().is_root() && !tree::anyone_can_reach(&parent) {
+        parent = "/tmp".into();
+    }
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP])?;
+    let folder = tempfile::Builder::new().prefix("ttt-grade-").tempdir_in(parent)?;
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o711))?;
+    let (reader, lifeline) = io::pipe()?;
+    let sweeper = own_command()
+        .arg("__sweeper")
+        .arg(folder.path())
+        .stdin(reader)
+        .stdout(Stdio::null())
+        .process_group(0)
+        .spawn()?;
+    thread::spawn(move || {
+        if let Some(signal) = signals.forever().next() {
+            // Replacing the process stops every thread at once and closes the wardens' sockets.
+            let _ = own_command().args(["__interrupted", &signal.to_string()]).exec();
+            std::process::exit(128 + signal);
+        }
+    });
+    Ok(Scratch { root: folder.keep(), lifeline, sweeper })
+}
+
+/// A new folder with these permissions.
+pub fn new_folder(purpose: &str, mode: u32) -> Result<PathBuf> {
+    static COUNT: AtomicUsize = AtomicUsize::new(0);
+    with_scratch(|scratch| {
+        let folder = scratch.root.join(format!("{purpose}{}", COUNT.fetch_add(1, Ordering::Relaxed)));
+        fs::create_dir(&folder)?;
+        fs::set_permissions(&folder, fs::Permissions::from_mode(mode))?;
+        Ok(folder)
+    })
+}
+
+pub(super) fn lifeline() -> Result<PipeWriter> {
+    with_scratch(|scratch| scratch.lifeline.try_clone())
+}
+
+/// Returns when the scratch folder is gone. Every sandbox must have been dropped.
+pub fn finish() {
+    if let Some(Scratch { lifeline, mut sweeper, .. }) = SCRATCH.lock().ok().and_then(|mut slot| slot.take()) {
+        drop(lifeline);
+        let _ = sweeper.wait();
+    }
+}
+
+/// Set by a bundle's launcher to the folder that holds the grader, its loader and its libraries.
+pub const RUNTIME_VARIABLE: &str = "TTT_GRADE_RUNTIME";
+
+pub fn own_executable() -> PathBuf {
+    env::var_os(RUNTIME_VARIABLE).map_or("/proc/self/exe".into(), |runtime| Path::new(&runtime).join("ttt-grade"))
+}
+
+/// This program again, with an empty environment.
+pub(super) fn own_command() -> Command {
+    let mut command = match env::var_os(RUNTIME_VARIABLE) {
+        Some(runtime) => {
+            let mut loader = Command::new(Path::new(&runtime).join("ld.so"));
+            loader.arg("--library-path").arg(runtime).arg(own_executable());
+            loader
+        }
+        None => Command::new(own_executable()),
+    };
+    command.arg0("ttt-grade").env_clear().current_dir("/");
+    command
+}
+
+pub fn sweep(root: &Path) -> Result<()> {
+    io::copy(&mut io::stdin(), &mut io::sink())?;
+    tree::remove(root).with_context(|| format!("cannot remove {}; delete it by hand", root.display()))
+}
+
+/// Waits for the wardens and the sweeper, then dies of the signal that asked us to.
+pub fn finish_interrupted(signal: &str) -> Result<()> {
+    while wait(WaitOptions::empty()).is_ok() {}
+    Ok(signal_hook::low_level::emulate_default_handler(signal.parse()?)?)
+}

@@ -1,0 +1,194 @@
+//! Turns what a program writes into the lines that a terminal would have shown.
+
+use crate::text::stray_byte;
+
+const CLEARED: &str = "[screen cleared]";
+/// A few bytes of cursor movement must not cost much memory.
+const FARTHEST_COLUMN: usize = 200;
+const FARTHEST_ROW: usize = 60;
+const MOST_LINES: usize = 400_000;
+
+#[derive(Default)]
+pub struct Screen {
+    parser: vte::Parser,
+    page: Page,
+}
+
+impl Screen {
+    pub fn write(&mut self, bytes: &[u8]) {
+        for chunk in bytes.utf8_chunks() {
+            self.parser.advance(&mut self.page, chunk.valid().as_bytes());
+            chunk.invalid().iter().for_each(|&byte| self.page.put(stray_byte(byte)));
+        }
+    }
+
+    /// What appeared since the last typed line. Lines that were drawn over in place appear again.
+    pub fn news(&mut self) -> String {
+        let page = &mut self.page;
+        let column = page.column;
+        let line = page.line();
+        line.resize(line.len().max(column), ' ');
+        let mut text = String::new();
+        for line in &page.lines[page.new_from.min(page.row)..] {
+            text.extend(line);
+            text.push('\n');
+        }
+        text.pop();
+        text
+    }
+
+    pub fn show_typed(&mut self, line: &str) {
+        line.chars().for_each(|c| self.page.put(c));
+        self.page.next_line();
+        self.page.new_from = self.page.row;
+    }
+}
+
+#[derive(Default)]
+struct Page {
+    lines: Vec<Vec<char>>,
+    row: usize,
+    column: usize,
+    /// The first line since the screen was last cleared.
+    top: usize,
+    new_from: usize,
+    /// The program placed the cursor itself, so the whole page is its picture.
+    placed: bool,
+}
+
+impl Page {
+    fn line(&mut self) -> &mut Vec<char> {
+        self.row = self.row.min(MOST_LINES);
+        if self.lines.len() <= self.row {
+            self.lines.resize(self.row + 1, Vec::new());
+        }
+        &mut self.lines[self.row]
+    }
+
+    fn changed_line(&mut self) -> &mut Vec<char> {
+        if self.row < self.new_from {
+            self.new_from = if self.placed { self.top } else { self.row };
+        }
+        self.line()
+    }
+
+    fn put(&mut self, c: char) {
+        let column = self.column;
+        let line = self.changed_line();
+        if line.len() <= column {
+            line.resize(column + 1, ' ');
+        }
+        line[column] = c;
+        self.column += 1;
+    }
+
+    fn next_line(&mut self) {
+        (self.row, self.column) = (self.row + 1, 0);
+        self.line();
+    }
+
+    fn clear(&mut self) {
+        let just_cleared = self.top > self.new_from && self.lines[self.top..].iter().all(Vec::is_empty);
+        if !just_cleared {
+            self.lines.pop_if(|line| line.is_empty());
+            self.lines.push(CLEARED.chars().collect());
+            self.top = self.lines.len().min(MOST_LINES);
+        }
+        (self.row, self.column, self.placed) = (self.top, 0, false);
+        self.line();
+    }
+
+    fn erase_in_line(&mut self, mode: usize) {
+        let column = self.column;
+        let line = self.changed_line();
+        match mode {
+            0 => line.truncate(column),
+            1 => line.iter_mut().take(column + 1).for_each(|c| *c = ' '),
+            _ => line.clear(),
+        }
+    }
+}
+
+impl vte::Perform for Page {
+    fn print(&mut self, c: char) {
+        self.put(c);
+    }
+
+    fn execute(&mut self, byte: u8) {
+        match byte {
+            b'\n' => self.next_line(),
+            b'\r' => self.column = 0,
+            0x07 => {}
+            0x08 => self.column = self.column.saturating_sub(1),
+            0x0c => self.clear(),
+            _ => self.put(char::from(byte)),
+        }
+    }
+
+    fn csi_dispatch(&mut self, parameters: &vte::Params, intermediates: &[u8], _: bool, action: char) {
+        let parameter = |index| parameters.iter().nth(index).map_or(0, |values| usize::from(values[0]));
+        let rows = parameter(0).clamp(1, FARTHEST_ROW);
+        let columns = parameter(0).clamp(1, FARTHEST_COLUMN);
+        match action {
+            _ if !intermediates.is_empty() => {}
+            'A' | 'F' => self.row = self.row.saturating_sub(rows).max(self.top),
+            'B' | 'E' => self.row += rows,
+            'C' => self.column = (self.column + columns).min(FARTHEST_COLUMN.max(self.column)),
+            'D' => self.column = self.column.saturating_sub(columns),
+            'G' => self.column = columns - 1,
+            'H' | 'f' => {
+                (self.row, self.placed) = (self.top + rows - 1, true);
+                self.column = parameter(1).clamp(1, FARTHEST_COLUMN) - 1;
+            }
+            'J' if parameter(0) == 2 || (self.placed && (self.row, self.column) == (self.top, 0)) => self.clear(),
+            'J' if parameter(0) == 0 => {
+                self.erase_in_line(0);
+                self.lines.truncate(self.row + 1);
+            }
+            'K' => self.erase_in_line(parameter(0)),
+            _ => {}
+        }
+        if matches!(action, 'E' | 'F') {
+            self.column = 0;
+        }
+    }
+
+    fn esc_dispatch(&mut self, intermediates: &[u8], _: bool, byte: u8) {
+        if intermediates.is_empty() && byte == b'c' {
+            self.clear();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::printable;
+
+    #[test]
+    fn output_reads_as_it_would_look() {
+        for (written, shown) in [
+            (&b"\x1b[31mred\x1b[0m\x07\r\n"[..], "red\n"),
+            (b"wait...\rdone\x1b[K", "done"),
+            (b"ab\x08c", "ac"),
+            (b"a\0b\xb3\x01", "a␀b\\xB3␁"),
+            (b"one\n\x1b[H\x1b[2J\x1b[3Jtwo", "one\n[screen cleared]\ntwo"),
+            (b"one\x1b[H\x1b[Jtwo", "one\n[screen cleared]\ntwo"),
+            (b"\x1b[1G\x1b[0JName? \x1b[7G", "Name? "),
+            (b"\x1b]0;title\x07\x1b[?25lx", "x"),
+        ] {
+            let mut screen = Screen::default();
+            screen.write(written);
+            assert_eq!(printable(&screen.news()), shown);
+        }
+    }
+
+    #[test]
+    fn a_picture_that_is_changed_in_place_is_shown_again() {
+        let mut screen = Screen::default();
+        screen.write(b"1 2\n3 4\n? ");
+        screen.show_typed("4");
+        screen.write(b"\x1b[2;3HX\x1b[3;1H\x1b[J? ");
+        assert_eq!(screen.news(), "1 2\n3 X\n? ");
+    }
+}

@@ -1,0 +1,321 @@
+//! One running program: waits until it wants input, holds it to its limits, and types to it.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use serde::{Deserialize, Serialize};
+
+use super::processes::Census;
+use super::sandbox::{self, Launch, Sandbox};
+use super::screen::Screen;
+use super::terminal::{END_OF_INPUT, Terminal};
+use super::waiting::{Interest, interest_in};
+use super::{Limit, Limits, WaitDetection, crash, tree};
+
+/// Where a program has got to.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Waiting,
+    Exited(i32),
+    Crashed { cause: String, missing_package: Option<String> },
+    Limited(Limit),
+}
+
+/// What a program showed between one input and its next stop.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Step {
+    pub text: String,
+    pub stop: Stop,
+    /// It acted on single keys, with no Enter.
+    pub took_keys: bool,
+}
+
+/// A warm runtime talks to us in control strings, which terminals do not show. See `docs/performance.md`.
+mod warm {
+    pub const START: &[u8] = b"\x01start\n";
+    pub const ABANDON: &[u8] = b"\x01abandon\n";
+    pub const PREFIX: &[u8] = b"\x1b_ttt;";
+    pub const SUFFIX: &[u8] = b"\x1b\\";
+}
+
+const AUDIT_INTERVAL: Duration = Duration::from_millis(10);
+const SHORTEST_NAP: Duration = Duration::from_micros(30);
+const LONGEST_NAP: Duration = Duration::from_millis(2);
+/// How long silence must last to count as waiting, when there is no better sign.
+const PATIENCE: Duration = Duration::from_secs(2);
+const PATIENCE_IN_A_HURRY: Duration = Duration::from_millis(40);
+/// A longer timer belongs to the runtime's housekeeping rather than to a pause.
+const LONGEST_PAUSE: Duration = Duration::from_secs(6);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Running,
+    /// A warm game said that it is about to read, so it will understand `ABANDON`.
+    WarmReading,
+    WarmIdle,
+    /// The game is over, and its warm runtime cannot be trusted with another.
+    WarmSpent,
+    Ended,
+}
+
+pub struct Session {
+    terminal: Terminal,
+    limits: Limits,
+    hurried: bool,
+    is_warm: bool,
+    phase: Phase,
+    game: Game,
+}
+
+#[derive(Default)]
+struct Game {
+    screen: Screen,
+    output: Vec<u8>,
+    bytes_shown: usize,
+    earlier_cpu_seconds: Option<f64>,
+}
+
+enum Event {
+    Waiting,
+    Ended(ExitStatus),
+    Limited(Limit),
+}
+
+impl Session {
+    pub fn launch(sandbox: &Sandbox, launch: &Launch) -> Result<Session> {
+        let (terminal, theirs) = Terminal::open().context("cannot open a pseudo-terminal; is /dev/pts mounted?")?;
+        sandbox.launch(launch, theirs)?;
+        let (hurried, is_warm) = (launch.skip_sleeps, launch.is_warm);
+        let phase = if is_warm { Phase::WarmIdle } else { Phase::Running };
+        Ok(Session { terminal, limits: launch.limits, hurried, is_warm, phase, game: Game::default() })
+    }
+
+    pub fn begin(&mut self, sandbox: &Sandbox) -> Result<Step> {
+        self.game = Game { earlier_cpu_seconds: (!self.is_warm).then_some(0.0), ..Game::default() };
+        if self.is_warm {
+            self.terminal.reset()?;
+            self.terminal.press(warm::START)?;
+        }
+        self.next_step(sandbox)
+    }
+
+    /// Ends the game in hand, and says whether this process can begin another.
+    pub fn recycle(&mut self, sandbox: &Sandbox) -> Result<bool> {
+        if self.phase == Phase::WarmReading && !self.terminal.takes_single_keys()? {
+            self.terminal.press(warm::ABANDON)?;
+            self.next_event(sandbox, self.hurried)?;
+        }
+        Ok(self.phase == Phase::WarmIdle)
+    }
+
+    pub fn stop(&mut self, sandbox: &Sandbox) -> Result<()> {
+        if std::mem::replace(&mut self.phase, Phase::Ended) != Phase::Ended {
+            sandbox.stop()?;
+        }
+        Ok(())
+    }
+
+    pub fn end_input(&mut self, sandbox: &Sandbox) -> Result<Step> {
+        self.game.screen.show_typed("");
+        self.terminal.press(END_OF_INPUT)?;
+        self.next_step(sandbox)
+    }
+
+    pub fn type_line(&mut self, sandbox: &Sandbox, line: &str) -> Result<Step> {
+        self.game.screen.show_typed(line);
+        if self.terminal.takes_single_keys()? {
+            return self.type_keys(sandbox, line);
+        }
+        self.terminal.press(format!("{line}\n").as_bytes())?;
+        self.next_step(sandbox)
+    }
+
+    /// A line editor echoes each key and then wants Enter; its echo is dropped, as the line is shown already.
+    /// A program that acts on the keys themselves gets no Enter.
+    fn type_keys(&mut self, sandbox: &Sandbox, line: &str) -> Result<Step> {
+        let mut acted = false;
+        for key in line.chars() {
+            self.terminal.press(key.encode_utf8(&mut [0; 4]).as_bytes())?;
+            let event = self.next_event(sandbox, true)?;
+            acted |= self.game.output.contains(&b'\n');
+            if !matches!(event, Event::Waiting) || !self.terminal.takes_single_keys()? {
+                return self.conclude(sandbox, event, true);
+            }
+        }
+        if acted {
+            return self.conclude(sandbox, Event::Waiting, true);
+        }
+        self.game.output.clear();
+        self.terminal.press(b"\r")?;
+        let event = self.next_event(sandbox, self.hurried)?;
+        let output = &mut self.game.output;
+        if let Some(end) = output.iter().position(|&byte| byte != b'\r').filter(|&end| output[end] == b'\n') {
+            output.drain(..=end);
+        }
+        self.conclude(sandbox, event, false)
+    }
+
+    fn next_step(&mut self, sandbox: &Sandbox) -> Result<Step> {
+        let event = self.next_event(sandbox, self.hurried)?;
+        self.conclude(sandbox, event, false)
+    }
+
+    fn conclude(&mut self, sandbox: &Sandbox, event: Event, took_keys: bool) -> Result<Step> {
+        self.game.output.truncate(self.output_allowance());
+        self.game.bytes_shown += self.game.output.len();
+        self.game.screen.write(&self.game.output);
+        self.game.output.clear();
+        let text = sandbox.without_own_path(self.game.screen.news());
+        let stop = match event {
+            Event::Waiting => Stop::Waiting,
+            Event::Ended(status) => crash::name_ending(status, &text),
+            Event::Limited(limit) => self.stop(sandbox).map(|()| Stop::Limited(limit))?,
+        };
+        Ok(Step { text, stop, took_keys })
+    }
+
+    fn output_allowance(&self) -> usize {
+        (self.limits.output_kb as usize * 1024).saturating_sub(self.game.bytes_shown)
+    }
+
+    fn next_event(&mut self, sandbox: &Sandbox, hurried: bool) -> Result<Event> {
+        self.phase = Phase::Running;
+        let began = Instant::now();
+        let (mut last_output, mut last_audit) = (began, began);
+        let mut asleep = Duration::ZERO;
+        // A warm game announces its reads, so there is no need to keep looking.
+        let shortest_nap = if self.is_warm { LONGEST_NAP } else { SHORTEST_NAP };
+        let mut nap = shortest_nap;
+        loop {
+            let mut sources =
+                [PollFd::from_borrowed_fd(self.terminal.screen(), PollFlags::IN), PollFd::new(sandbox, PollFlags::IN)];
+            let _ = poll(&mut sources, Some(&Timespec::try_from(nap)?));
+            let [has_output, has_ended] = sources.map(|source| !source.revents().is_empty());
+            if has_ended {
+                self.phase = Phase::Ended;
+                let (status, stragglers) = sandbox.ending()?;
+                let overran = (stragglers > self.limits.processes).then_some(Event::Limited(Limit::Processes));
+                return Ok(self.read_all_output()?.or(overran).unwrap_or(Event::Ended(status)));
+            }
+            nap = LONGEST_NAP.min(nap * 2);
+            if has_output {
+                self.terminal.read_into(&mut self.game.output)?;
+                if let Some(event) = self.event_in_output() {
+                    return Ok(event);
+                }
+                (last_output, nap) = (Instant::now(), shortest_nap);
+            }
+            let since_audit = last_audit.elapsed();
+            let audit_is_due = since_audit >= AUDIT_INTERVAL;
+            let worth_a_look =
+                if has_output { !self.is_warm && self.terminal.has_reader() } else { self.may_be_waiting()? };
+            if !audit_is_due && !worth_a_look {
+                continue;
+            }
+            // The order matters: a thread that has taken the input and is asleep has finished that read.
+            let input_taken = !self.terminal.has_unread_input();
+            let census = Census::take(sandbox.warden(), self.limits.processes);
+            if audit_is_due {
+                last_audit = Instant::now();
+                // Capped, so that time in which we were ourselves suspended is not held against the program.
+                asleep += if census.any_busy { Duration::ZERO } else { since_audit.min(AUDIT_INTERVAL * 10) };
+            }
+            if let Some(limit) = self.exceeded(sandbox, &census, asleep, began, audit_is_due) {
+                return Ok(self.read_all_output()?.unwrap_or(Event::Limited(limit)));
+            }
+            let patience = if hurried { PATIENCE_IN_A_HURRY } else { PATIENCE };
+            if input_taken && self.is_waiting(sandbox, &census, last_output.elapsed(), patience)? {
+                return Ok(self.read_all_output()?.unwrap_or(Event::Waiting));
+            }
+        }
+    }
+
+    fn may_be_waiting(&self) -> Result<bool> {
+        Ok(self.terminal.has_reader() || self.terminal.takes_single_keys()?)
+    }
+
+    fn read_all_output(&mut self) -> Result<Option<Event>> {
+        while self.game.output.len() <= self.output_allowance() && self.terminal.read_into(&mut self.game.output)? > 0 {
+        }
+        Ok(self.event_in_output())
+    }
+
+    fn event_in_output(&mut self) -> Option<Event> {
+        if self.game.output.len() > self.output_allowance() {
+            return Some(Event::Limited(Limit::Output));
+        }
+        let body = self.game.output.strip_suffix(warm::SUFFIX).filter(|_| self.is_warm)?;
+        let start = body.windows(warm::PREFIX.len()).rposition(|window| window == warm::PREFIX)?;
+        let message = str::from_utf8(&body[start + warm::PREFIX.len()..]).ok()?;
+        let (phase, event) = match message.split_once(';') {
+            Some(("idle", status)) => (Phase::WarmIdle, Event::Ended(ExitStatus::from_raw(status.parse().ok()?))),
+            Some(("spent", status)) => (Phase::WarmSpent, Event::Ended(ExitStatus::from_raw(status.parse().ok()?))),
+            _ => (Phase::WarmReading, Event::Waiting),
+        };
+        self.game.output.truncate(start);
+        if self.phase != Phase::Ended {
+            self.phase = phase;
+        }
+        Some(event)
+    }
+
+    fn exceeded(
+        &mut self,
+        sandbox: &Sandbox,
+        census: &Census,
+        asleep: Duration,
+        began: Instant,
+        audit: bool,
+    ) -> Option<Limit> {
+        let limits = self.limits;
+        let cpu_seconds = census.cpu_seconds - *self.game.earlier_cpu_seconds.get_or_insert(census.cpu_seconds);
+        // Catches processor time that short-lived orphans hide from the count.
+        let overdue = began.elapsed().as_secs_f64() > 20.0 * limits.cpu_seconds + limits.wall_seconds;
+        let is_slow = audit && began.elapsed() > AUDIT_INTERVAL * 10;
+        Some(if census.threads > limits.processes {
+            Limit::Processes
+        } else if census.resident_bytes > limits.memory_mb << 20
+            || (is_slow && census.most_reserved_bytes() > limits.reserved_bytes() / 10 * 9)
+        {
+            Limit::Memory
+        } else if cpu_seconds > limits.cpu_seconds || overdue {
+            Limit::Cpu
+        } else if asleep.as_secs_f64() > limits.wall_seconds {
+            Limit::Wall
+        } else if is_slow && tree::size(sandbox.folder()) > sandbox.furnished_bytes() + (limits.file_mb << 22) {
+            Limit::Files
+        } else {
+            return None;
+        })
+    }
+
+    fn is_waiting(&self, sandbox: &Sandbox, census: &Census, silence: Duration, patience: Duration) -> Result<bool> {
+        if census.any_busy {
+            // One thread may spin for ever while another reads.
+            return Ok(silence > PATIENCE && self.terminal.has_reader());
+        }
+        let interest = if self.terminal.has_reader() {
+            Interest::Only
+        } else if sandbox::policy().wait_detection == WaitDetection::Idle {
+            Interest::Hidden
+        } else {
+            interest_in(self.terminal.device()?, &census.sleeping, sandbox.user())
+        };
+        let seems_to = match interest {
+            Interest::Only => true,
+            Interest::Also(timer) if timer <= LONGEST_PAUSE => silence > timer + patience,
+            Interest::Also(_) => silence > patience,
+            // It may be looking for a key between naps.
+            Interest::None => silence > PATIENCE + LONGEST_PAUSE && self.terminal.takes_single_keys()?,
+            Interest::Hidden => {
+                silence > patience
+                    && (census.threads > 1 || self.terminal.takes_single_keys()? || !Terminal::can_see_readers())
+            }
+        };
+        // A census is not instant: work may have passed from a thread not yet counted to one already counted.
+        Ok(seems_to && (census.threads == 1 || !Census::take(sandbox.warden(), self.limits.processes).any_busy))
+    }
+}
