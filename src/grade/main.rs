@@ -1,13 +1,33 @@
 //! `ttt-grade`: builds, runs and judges students' console programs. `docs/architecture.md` is the map.
 
 #[cfg(target_os = "linux")]
+mod assignment;
+#[cfg(target_os = "linux")]
 mod build;
+#[cfg(target_os = "linux")]
+mod class;
 #[cfg(target_os = "linux")]
 mod commands;
 #[cfg(target_os = "linux")]
+mod examine;
+#[cfg(target_os = "linux")]
+mod files;
+#[cfg(target_os = "linux")]
+mod gradebook;
+#[cfg(target_os = "linux")]
 mod intake;
 #[cfg(target_os = "linux")]
+mod judge;
+#[cfg(target_os = "linux")]
+mod report;
+#[cfg(target_os = "linux")]
+mod review;
+#[cfg(target_os = "linux")]
+mod rubric;
+#[cfg(target_os = "linux")]
 mod run;
+#[cfg(target_os = "linux")]
+mod snapshot;
 #[cfg(target_os = "linux")]
 mod text;
 

@@ -9,6 +9,12 @@ pub fn stray_byte(byte: u8) -> char {
     char::from_u32(STRAY_BYTES + u32::from(byte)).unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
+/// Text with plain line ends, from UTF-8, from UTF-16 with its mark, or else from Windows Latin-1.
+pub fn decode(bytes: &[u8]) -> String {
+    let encoding = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// The same text with no control character but the line feed.
 pub fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
@@ -59,6 +65,17 @@ pub fn shell_word(word: &str) -> String {
 
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The end of an error message about a word that is not one of `known`.
+pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let distance = |other: &&&str| strsim::damerau_levenshtein(&word.to_lowercase(), &other.to_lowercase());
+    match known.iter().min_by_key(distance).filter(|nearest| distance(nearest) <= 2 + word.len() / 5) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None if known.is_empty() => "remove it".to_owned(),
+        None => format!("use one of: {}", known.join(", ")),
+    }
 }
 
 /// A regular expression that is compiled once.

@@ -1,7 +1,11 @@
 //! The command line. Each subcommand parses, calls and prints.
 
+mod check;
+mod class;
 mod doctor;
+mod init;
 mod options;
+mod record;
 mod transcript;
 
 use std::io::{self, ErrorKind, Write};
@@ -30,8 +34,13 @@ Exit status: 0 all is well, 1 something failed, 3 nothing failed but something a
 2 a wrong call or a fault of the grader's.";
 
 #[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is one of these in a run")]
 enum Command {
+    Check(check::Arguments),
     Transcript(transcript::Arguments),
+    Init(init::Arguments),
+    Record(record::Arguments),
+    Class(class::Arguments),
     Doctor(doctor::Arguments),
 }
 
@@ -54,6 +63,10 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Command) -> Result<u8> {
     match command {
         Command::Transcript(arguments) => transcript::run(arguments),
+        Command::Check(arguments) => check::run(arguments),
+        Command::Init(arguments) => init::run(arguments),
+        Command::Record(arguments) => record::run(arguments),
+        Command::Class(arguments) => class::run(arguments),
         Command::Doctor(arguments) => doctor::run(arguments),
     }
 }

@@ -4,7 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressStyle};
+use ttt::Variant;
 
+use crate::assignment::Assignment;
+use crate::examine::Examiner;
 use crate::run::sandbox::{self, Policy};
 use crate::run::{Limits, WaitDetection};
 
@@ -86,4 +91,52 @@ impl Confinement {
         super::note(&format!("warning: {message}"));
         Ok(())
     }
+}
+
+/// How hard to look, and how.
+#[derive(Args)]
+pub struct Effort {
+    /// Play every legal move from every position
+    #[arg(long)]
+    exhaustive: bool,
+    /// How many programs to run at a time [default: the number of cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// Start a fresh process for every game, and sit through its pauses
+    #[arg(long)]
+    cold: bool,
+    /// The time for one submission's games [default: 120, or 3600 with --exhaustive]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
+    budget_seconds: Option<u32>,
+}
+
+impl Effort {
+    pub fn examiner<'a>(
+        &self,
+        assignment: Option<&'a Assignment>,
+        limits: Limits,
+        on_game: &'a (dyn Fn(usize) + Sync),
+    ) -> Examiner<'a> {
+        let jobs = self.jobs.map_or_else(crate::run::cores, usize::from);
+        Examiner {
+            assignment,
+            limits,
+            exhaustive: self.exhaustive,
+            cold: self.cold,
+            jobs,
+            budget_seconds: self.budget_seconds,
+            on_game,
+        }
+    }
+}
+
+pub fn variant_parser() -> impl TypedValueParser<Value = Variant> {
+    PossibleValuesParser::new(Variant::ALL.iter().map(|variant| variant.name()))
+        .map(|name| Variant::from_name(&name).unwrap_or_default())
+}
+
+/// On stderr, and only if that is a terminal.
+pub fn progress_bar(length: usize, unit: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{bar:40}} {{pos}}/{{len}} {unit}, {{eta}} left"));
+    ProgressBar::new(length as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

@@ -3,9 +3,10 @@ use std::io::{self, IsTerminal};
 use anyhow::{Context, Result, bail};
 
 use super::options::{Confinement, Target};
+use crate::assignment;
 use crate::build::{self, Failure, Recipe};
 use crate::intake::{self, Refusal};
-use crate::run::{Limits, Pace, read_moves};
+use crate::run::{Pace, read_moves};
 use crate::text::printable;
 
 /// Build a program, type the lines of stdin to it, and print what its screen showed
@@ -27,7 +28,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<u8> {
-    let recipe = Recipe { limits: arguments.confinement.apply(Limits::default())?, ..Recipe::default() };
+    let settings = arguments.assignment.as_deref().map(assignment::read_settings).transpose()?;
+    let base = settings.map(|settings| settings.recipe()).unwrap_or_default();
+    let recipe = Recipe { limits: arguments.confinement.apply(base.limits)?, ..base };
     let submission = match arguments.target.path.as_deref().map(intake::single) {
         Some(Err(Refusal::Unreadable(reason))) => bail!(reason),
         other => other,

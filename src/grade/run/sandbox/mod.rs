@@ -42,6 +42,10 @@ pub(super) fn policy() -> &'static Policy {
     POLICY.get_or_init(Policy::default)
 }
 
+pub fn also_readable() -> &'static [PathBuf] {
+    &policy().also_readable
+}
+
 /// What this machine enforces, found by trying.
 pub fn protections() -> Result<Protections> {
     static FOUND: Mutex<Option<Protections>> = Mutex::new(None);

@@ -1,0 +1,148 @@
+//! Makes an assignment folder, and records its golden transcripts.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use ttt::Variant;
+
+use super::{Fixture, SETTINGS_FILE, Settings, fixture, golden, read_settings};
+use crate::intake::{self, Refusal};
+use crate::run::{Pace, Stop};
+use crate::snapshot::{Snapshot, pending_path};
+use crate::{build, files};
+
+/// cargo-insta starts by asking Cargo about the folder. A package of this name keeps it from warning.
+const STUB_MANIFEST: &str = "\
+# Lets `cargo insta review` work in this folder. Nothing is compiled.
+[package]
+name = \"insta\"
+version = \"1.49.0\"
+edition = \"2021\"
+
+[lib]
+path = \"none.rs\"
+
+[workspace]
+";
+const INSTA_SETTINGS: &str =
+    "# Finds the pending files even where Git ignores them.\nreview:\n  include_ignored: true\n";
+const GIT_IGNORE: &str = "/results/\n/review/\n/Cargo.lock\n*.snap.new\n";
+
+pub fn template(variant: Option<Variant>, own_settings: &str) -> String {
+    let items = match variant {
+        None => include_str!("templates/reference.toml"),
+        Some(Variant::Solo) => include_str!("templates/solo.toml"),
+        Some(Variant::Rowcol) => include_str!("templates/rowcol.toml"),
+        Some(Variant::Named) => include_str!("templates/named.toml"),
+        Some(_) => include_str!("templates/classic.toml"),
+    };
+    let game = variant.map_or(String::new(), |variant| format!("variant = \"{variant}\"\n"));
+    let rules = if variant.is_some() { include_str!("templates/rules.toml") } else { "" };
+    let common = include_str!("templates/common.toml");
+    format!(
+        "# Every setting is explained in docs/assignments.md of ttt-grade.\nformat = 1\n{game}{own_settings}{rules}{common}{items}"
+    )
+}
+
+/// Files that are already there stay as they are. Returns notes for the teacher.
+pub fn init(folder: &Path, variant: Option<Variant>, reference: Option<&Path>, end_input: bool) -> Result<Vec<String>> {
+    let settings_path = folder.join(SETTINGS_FILE);
+    if settings_path.symlink_metadata().is_ok() {
+        bail!(
+            "{} already exists, and init never overwrites; edit it, or choose another folder",
+            settings_path.display()
+        );
+    }
+    let mut own_settings = String::new();
+    if let Some(reference) = reference {
+        let real =
+            reference.canonicalize().with_context(|| format!("cannot find the reference {}", reference.display()))?;
+        let inside = folder.canonicalize().ok().and_then(|folder| real.strip_prefix(folder).ok().map(Path::to_owned));
+        let path = toml::Value::from(inside.unwrap_or(real).to_string_lossy().into_owned());
+        own_settings = format!(
+            "\n# The program that `ttt-grade record` plays the fixtures against.\nreference = {path}\n\n\
+             # Whether the end of input follows a fixture's last line, for programs that read until it.\nend_input = {end_input}\n"
+        );
+    }
+    let text = template(variant, &own_settings);
+    let settings = Settings::parse(&text, &settings_path)?;
+    for fixture in variant.map(fixture::built_in).transpose()?.unwrap_or_default() {
+        files::write_if_absent(
+            &folder.join(format!("fixtures/{}.txt", fixture.name)),
+            fixture.lines.join("\n") + "\n",
+        )?;
+    }
+    let (snapshots, notes) = play_fixtures(folder, &settings)?;
+    for (fixture, snapshot) in snapshots {
+        files::write_if_absent(&golden::path(folder, &fixture), snapshot.render())?;
+    }
+    for (name, contents) in [("Cargo.toml", STUB_MANIFEST), ("insta.yaml", INSTA_SETTINGS), (".gitignore", GIT_IGNORE)]
+    {
+        files::write_if_absent(&folder.join(name), contents)?;
+    }
+    ["fixtures", "snapshots"].iter().try_for_each(|name| fs::create_dir_all(folder.join(name)))?;
+    files::write(&settings_path, text)?;
+    Ok(notes)
+}
+
+/// Leaves each new or changed transcript pending. Returns how many there are, and notes for the teacher.
+pub fn record(folder: &Path) -> Result<(usize, Vec<String>)> {
+    let (snapshots, notes) = play_fixtures(folder, &read_settings(folder)?)?;
+    anyhow::ensure!(
+        !snapshots.is_empty(),
+        "{} holds no fixture; put input files there, each named NAME.txt",
+        folder.join("fixtures").display()
+    );
+    let mut pending = 0;
+    for (fixture, snapshot) in snapshots {
+        let path = golden::path(folder, &fixture);
+        let is_same =
+            |old: &Snapshot| old.body == snapshot.body.trim_end() && old.info("input") == snapshot.info("input");
+        if Snapshot::read(&path)?.is_some_and(|old| is_same(&old)) {
+            let _ = fs::remove_file(pending_path(&path));
+        } else {
+            files::write(&pending_path(&path), snapshot.render())?;
+            pending += 1;
+        }
+    }
+    Ok((pending, notes))
+}
+
+type Recordings = Vec<(Fixture, Snapshot)>;
+
+fn play_fixtures(folder: &Path, settings: &Settings) -> Result<(Recordings, Vec<String>)> {
+    let fixtures = fixture::read_all(folder, settings.variant)?;
+    let (mut snapshots, mut notes) = (Vec::new(), Vec::new());
+    let Some(reference) = &settings.reference else {
+        let variant =
+            settings.variant.context("assignment.toml names neither a `variant` nor a `reference`; add one")?;
+        let recorded =
+            fixtures.into_iter().map(|fixture| golden::of_game(variant, &fixture).map(|snapshot| (fixture, snapshot)));
+        return Ok((recorded.collect::<Result<_>>()?, notes));
+    };
+    let path = if reference.is_absolute() { reference.clone() } else { folder.join(reference) };
+    let submission = intake::single(&path)
+        .map_err(|(Refusal::Student(why) | Refusal::Unreadable(why))| anyhow!("the reference: {why}"))?;
+    let built = build::build(&submission, &settings.recipe())?;
+    let mut runner = built
+        .map_err(|failure| {
+            anyhow!("the reference does not build; mend it first:\n{}", failure.transcript().trim_end())
+        })?
+        .runner;
+    for fixture in fixtures {
+        let transcript = runner.play(Pace::Fresh, &fixture.lines, settings.end_input)?;
+        match transcript.stop() {
+            _ if fixture.is_left_open => {}
+            Stop::Exited(_) => {}
+            Stop::Waiting => notes.push(format!(
+                "{}: the reference still waits for input; add lines, or set `end_input = true`",
+                fixture.name
+            )),
+            stop => notes.push(format!("{}: the reference ends with {}", fixture.name, stop.label())),
+        }
+        let snapshot = golden::of_transcript(&fixture, &transcript);
+        snapshots.push((fixture, snapshot));
+    }
+    Ok((snapshots, notes))
+}

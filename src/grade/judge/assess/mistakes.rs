@@ -1,0 +1,205 @@
+//! Whether a bad entry was refused. A message proves nothing: the board and the next mark do.
+
+use super::{Reading, Scene, describe_breakdown};
+use crate::judge::finding::{Area, Kind};
+use crate::judge::learn::Scheme;
+use crate::judge::plan::{Action, Mistake};
+use crate::judge::play::{Sight, Turn};
+use crate::judge::position::{CELL_NAMES, Position, Rules};
+use crate::judge::words::QUIT;
+use crate::run::Stop;
+use crate::text::count;
+
+fn describe(mistake: Mistake, turn: &Turn) -> String {
+    let typed = turn.typed.join(" then ");
+    match mistake {
+        Mistake::Taken(cell) => format!("the {} cell ({typed}) was chosen again", CELL_NAMES[cell]),
+        Mistake::TooLow(_) | Mistake::TooHigh(_) => format!("{typed} was entered, which is out of range"),
+        Mistake::Letter => "a letter was typed instead of a move".to_owned(),
+        Mistake::EndOfInput => "the input ended in the middle of a game".to_owned(),
+    }
+}
+
+impl Scene<'_> {
+    /// Trouble with a letter, the end of input or a re-marked spot is advice, whatever form it takes.
+    fn blame(&self, mistake: Mistake, kind: Option<Kind>, message: String) -> Reading {
+        let kind = match mistake {
+            Mistake::Letter => Some(Kind::LetterTrouble),
+            Mistake::EndOfInput => Some(Kind::EndOfInputTrouble),
+            Mistake::Taken(_)
+                if self.turn.before.rules == Rules::Solo && !matches!(kind, Some(Kind::Crash | Kind::Hang)) =>
+            {
+                Some(Kind::RemarkAccepted)
+            }
+            _ => kind,
+        };
+        self.report(kind, Area::BadMoves, message)
+    }
+
+    fn read_breakdown(&self, mistake: Mistake, bad_turn: &Turn) -> Option<Reading> {
+        let (kind, what) = describe_breakdown(&self.turn.last_reply().stop)?;
+        let remedy = if mistake == Mistake::EndOfInput { "stop" } else { "ask again" };
+        Some(self.blame(
+            mistake,
+            kind,
+            format!("The program {what} after {}; it should {remedy}.", describe(mistake, bad_turn)),
+        ))
+    }
+
+    pub(super) fn read_mistake(&self, mistake: Mistake) -> Reading {
+        let what = describe(mistake, self.turn);
+        if let Some(reading) = self.read_breakdown(mistake, self.turn) {
+            return reading;
+        }
+        let is_waiting = self.turn.reply().is_waiting();
+        match mistake {
+            Mistake::EndOfInput if is_waiting => {
+                self.blame(mistake, None, format!("The program kept asking after {what}; it should stop."))
+            }
+            Mistake::EndOfInput => Reading::Done,
+            _ if self.turn.sight == Sight::Other => self.read_changed_board(mistake, self.turn),
+            _ if is_waiting => Reading::GoesOn,
+            _ if self.is_offered() => Reading::Done,
+            _ => {
+                self.blame(mistake, Some(Kind::TurnLost), format!("The game ended after {what}; it should ask again."))
+            }
+        }
+    }
+
+    /// Whether the program itself offers the entry, as in "0 to quit".
+    fn is_offered(&self) -> bool {
+        let digits = self.turn.typed[0].trim_start_matches('-');
+        let is_low = matches!(self.turn.action, Action::Bad(Mistake::TooLow(_)));
+        let steps = &self.record.transcript.steps[..self.turn.lines_typed[0]];
+        steps.iter().flat_map(|step| step.text.lines()).any(|text| {
+            let line = crate::judge::view::Line::new(text);
+            let names_it = line.numbers().any(|number| number == digits) && text.contains(&self.turn.typed[0]);
+            names_it
+                && line.has_words()
+                && (QUIT.is_in(&line.tokens)
+                    || is_low
+                        && self.turn.reply().stop == Stop::Exited(0)
+                        && line.tokens.len() > 3
+                        && !self.zero_is_a_mark())
+        })
+    }
+
+    fn zero_is_a_mark(&self) -> bool {
+        self.record.marks.contains(&'0')
+    }
+
+    /// The cell and the side of a mark that alone sets the board apart from `before`.
+    fn single_change(&self, before: Position) -> Option<(usize, usize)> {
+        let (dialect, boards) = (self.assessor.dialect, &self.turn.last_reply().boards);
+        let mut changes = (0..9).flat_map(|cell| [before.to_move(), 1 - before.to_move()].map(|side| (cell, side)));
+        changes.find(|&(cell, side)| {
+            before.with(cell, side) != before
+                && boards.iter().any(|board| dialect.shows(board, before.with(cell, side), self.record.marks))
+        })
+    }
+
+    /// Whether the good halves of what was typed since the last move add up to `cell`,
+    /// as they may for a program that refuses one number at a time.
+    fn could_be_made_up(&self, cell: usize) -> bool {
+        let Scheme::Pair { .. } = self.assessor.dialect.scheme else { return false };
+        let parts = |lines: &[String]| -> Vec<String> {
+            lines.iter().flat_map(|line| line.split([' ', ','])).map(String::from).collect()
+        };
+        let earlier =
+            self.record.turns[..self.index].iter().rev().take_while(|turn| matches!(turn.action, Action::Bad(_)));
+        let typed: Vec<String> = earlier.chain([self.turn]).flat_map(|turn| parts(&turn.typed)).collect();
+        parts(&self.assessor.dialect.lines_for(cell)).iter().all(|part| typed.contains(part)) && typed.len() > 2
+    }
+
+    fn read_changed_board(&self, mistake: Mistake, bad_turn: &Turn) -> Reading {
+        let (before, what) = (self.turn.before, describe(mistake, bad_turn));
+        let just_typed = matches!(self.turn.action, Action::Bad(_));
+        match (self.single_change(before), mistake) {
+            (Some((cell, _)), _) if before.owner(cell).is_none() && self.could_be_made_up(cell) => Reading::Done,
+            (Some((cell, _)), Mistake::Taken(taken)) if cell == taken => self.blame(
+                mistake,
+                Some(Kind::OccupiedAccepted),
+                format!("The mark was overwritten when {what}; the move should be refused."),
+            ),
+            (Some((cell, _)), Mistake::TooLow(_) | Mistake::TooHigh(_) | Mistake::Letter) if just_typed => {
+                let message =
+                    format!("The {} cell was marked after {what}; the entry should be refused.", CELL_NAMES[cell]);
+                self.blame(mistake, Some(Kind::InvalidAccepted), message)
+            }
+            _ if just_typed && self.is_offered() => Reading::Done,
+            _ => self.blame(mistake, None, format!("The board changed unexpectedly after {what}.")),
+        }
+    }
+
+    pub(super) fn read_move_after_mistake(&self, cell: usize) -> Reading {
+        let Some((mistake, bad_turn)) = self.earlier_mistake() else { return Reading::Done };
+        let (before, what) = (self.turn.before, describe(mistake, bad_turn));
+        let is_recovery = std::ptr::eq(bad_turn, &self.record.turns[self.index - 1]);
+        if is_recovery && let Some(reading) = self.read_breakdown(mistake, bad_turn) {
+            return reading;
+        }
+        let could_end = self.turn.after.outcome().is_some() || self.turn.after.is_dead() || self.fills_last_cell();
+        if !could_end && (self.has_ended() || !self.turn.last_reply().is_waiting()) && (self.turn.sight != Sight::Other)
+        {
+            let moves = count(
+                if is_recovery && self.turn.sight != Sight::Moved { before } else { self.turn.after }.marks(),
+                "move",
+            );
+            let message = format!(
+                "The game ended after only {moves}, because it used up a turn when {what}; a refused entry should not count."
+            );
+            return if describe_breakdown(&self.turn.last_reply().stop).is_some() {
+                Reading::Done
+            } else {
+                self.blame(mistake, Some(Kind::TurnLost), message)
+            };
+        }
+        match self.turn.sight {
+            Sight::Moved if could_end => Reading::Done,
+            Sight::Moved => Reading::GoesOn,
+            // Left-over numbers may have put the program out of step, which is our doing.
+            _ if !is_recovery => Reading::Done,
+            Sight::Other => self.read_recovery_board(cell, mistake, bad_turn),
+            _ => self.blame(mistake, None, format!("No move could be made after {what}.")),
+        }
+    }
+
+    fn fills_last_cell(&self) -> bool {
+        let voice = self.assessor.voice;
+        self.turn.after.filled().is_some()
+            && self.turn.after.rules == Rules::TwoPlayers
+            && voice.says_win(self.turn.view())
+    }
+
+    fn read_recovery_board(&self, cell: usize, mistake: Mistake, bad_turn: &Turn) -> Reading {
+        let (before, what) = (self.turn.before, describe(mistake, bad_turn));
+        let side = before.to_move();
+        let shows = |position| {
+            self.turn
+                .last_reply()
+                .boards
+                .iter()
+                .any(|board| self.assessor.dialect.shows(board, position, self.record.marks))
+        };
+        if shows(before.with(cell, 1 - side)) {
+            let message =
+                format!("{} lost the turn when {what}; the same player should be asked again.", self.mark(side));
+            return self.blame(mistake, Some(Kind::TurnLost), message);
+        }
+        // The entry was taken without a new board, which only the next move brought out.
+        let taken_in_silence = (0..9).find(|&other| {
+            other != cell
+                && before.owner(other) != Some(side)
+                && shows(before.with(other, side).with(cell, if before.rules == Rules::Solo { 0 } else { 1 - side }))
+        });
+        match (taken_in_silence, mistake) {
+            (Some(other), Mistake::Taken(taken)) if other == taken => self.blame(
+                mistake,
+                Some(Kind::OccupiedAccepted),
+                format!("The mark was overwritten when {what}; the move should be refused."),
+            ),
+            (Some(other), _) if self.could_be_made_up(other) => Reading::Done,
+            _ => self.read_changed_board(mistake, bad_turn),
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Reads the record of one game, and names the first thing that went wrong in it.
+
+mod ending;
+mod mistakes;
+mod voice;
+mod winner;
+
+pub use voice::Voice;
+
+use super::finding::{Area, Kind};
+use super::learn::Dialect;
+use super::plan::{Action, Mistake};
+use super::play::{Record, Sight, Turn};
+use super::position::{CELL_NAMES, Outcome, Position, Rules};
+use crate::run::{Limit, Stop};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Fault {
+    /// `None` when the evidence allows an innocent reading too.
+    pub kind: Option<Kind>,
+    pub area: Area,
+    pub message: String,
+    /// The turn at which the game went wrong, and how many typed lines it takes to show it.
+    pub turn: usize,
+    pub lines_typed: usize,
+    pub position: Position,
+}
+
+pub struct Assessor<'a> {
+    pub dialect: &'a Dialect,
+    pub voice: &'a Voice,
+    /// The handout prescribes a line for a tie.
+    pub wording_is_fixed: bool,
+}
+
+/// One turn of one game under examination.
+struct Scene<'a> {
+    assessor: &'a Assessor<'a>,
+    record: &'a Record,
+    index: usize,
+    turn: &'a Turn,
+}
+
+enum Reading {
+    GoesOn,
+    /// The game is rightly over, or nothing more can be learned from it.
+    Done,
+    Wrong(Fault),
+}
+
+impl Assessor<'_> {
+    pub fn first_fault(&self, record: &Record) -> Option<Fault> {
+        for (index, turn) in record.turns.iter().enumerate() {
+            let scene = Scene { assessor: self, record, index, turn };
+            let reading = match turn.action {
+                Action::Bad(mistake) => scene.read_mistake(mistake),
+                Action::Move(cell) if scene.earlier_mistake().is_some() => scene.read_move_after_mistake(cell),
+                Action::Move(cell) => scene.read_move(cell),
+            };
+            match reading {
+                Reading::GoesOn => {}
+                Reading::Done => return None,
+                Reading::Wrong(fault) => return Some(fault),
+            }
+        }
+        // It played before, so a start that goes wrong now is chance: a clock, or a random choice.
+        let position = Position::start(Rules::TwoPlayers);
+        let message = format!("The program did not always reach its first move: {}", record.opening.stop.label());
+        (!record.opening.is_waiting()).then_some(Fault {
+            kind: None,
+            area: Area::Turns,
+            message,
+            turn: 0,
+            lines_typed: 0,
+            position,
+        })
+    }
+}
+
+impl Scene<'_> {
+    fn fault(&self, kind: Kind, area: Area, message: String) -> Reading {
+        self.report(Some(kind), area, message)
+    }
+
+    fn report(&self, kind: Option<Kind>, area: Area, message: String) -> Reading {
+        let all_replies_count = self.turn.sight == Sight::Moved || self.earlier_mistake().is_some();
+        let lines_typed = self.turn.lines_typed[usize::from(all_replies_count)];
+        Reading::Wrong(Fault { kind, area, message, turn: self.index, lines_typed, position: self.turn.after })
+    }
+
+    fn mark(&self, side: usize) -> String {
+        mark_name(self.record.marks, side)
+    }
+
+    fn next_turn(&self) -> Option<&Turn> {
+        self.record.turns.get(self.index + 1)
+    }
+
+    /// The last mistake before this turn.
+    fn earlier_mistake(&self) -> Option<(Mistake, &Turn)> {
+        self.record.turns[..self.index].iter().rev().find_map(|turn| match turn.action {
+            Action::Bad(mistake) => Some((mistake, turn)),
+            Action::Move(_) => None,
+        })
+    }
+
+    fn breakdown(&self, stop: &Stop, area: Area, occasion: &str) -> Option<Reading> {
+        let (kind, what) = describe_breakdown(stop)?;
+        Some(self.report(kind, area, format!("The program {what} {occasion}.")))
+    }
+
+    fn read_move(&self, cell: usize) -> Reading {
+        let Turn { before, after, sight, .. } = *self.turn;
+        let (view, mover) = (self.turn.view(), self.mark(before.to_move()));
+        let area = match after.outcome() {
+            Some(Outcome::Won(_)) => Area::Wins,
+            _ if after.is_dead() && after.rules == Rules::TwoPlayers => Area::Ties,
+            _ => Area::Turns,
+        };
+        let occasion = || match area {
+            Area::Wins => format!("when {mover} won, instead of announcing the winner and ending"),
+            Area::Ties => "at a tie, instead of announcing it and ending".to_owned(),
+            _ => format!("when {mover} chose the {} cell, which was free", CELL_NAMES[cell]),
+        };
+        if !view.is_waiting()
+            && let Some(reading) = self.breakdown(&view.stop, area, &occasion())
+        {
+            return reading;
+        }
+        if let Some(reading) = self.read_ending() {
+            return reading;
+        }
+        let unread_rows = view.prose.iter().filter(|line| !line.has_words() && !line.tokens.is_empty()).count();
+        let place = format!("{mover} chose the {} cell", CELL_NAMES[cell]);
+        let first_sight_is_wrong = self.turn.replies.len() == 1;
+        match sight {
+            Sight::Moved => Reading::GoesOn,
+            Sight::Other if first_sight_is_wrong => self.read_wrong_board(&place),
+            _ if view.boards.is_empty() && unread_rows > 0 => {
+                self.report(None, Area::Board, format!("{place}, and the board that followed could not be read."))
+            }
+            _ if self.prompt_passed_on() => {
+                let message = format!("{place} and play went on, but the board does not show the mark.");
+                self.fault(
+                    if view.boards.is_empty() || self.assessor.voice.complains(view) {
+                        Kind::LegalRefused
+                    } else {
+                        Kind::WrongBoard
+                    },
+                    Area::Board,
+                    message,
+                )
+            }
+            _ => self.fault(
+                Kind::LegalRefused,
+                Area::Turns,
+                format!("{place}, which was free, but the move was refused."),
+            ),
+        }
+    }
+
+    /// Whether the prompt now addresses someone else than before this turn.
+    fn prompt_passed_on(&self) -> bool {
+        let earlier = self.index.checked_sub(1).map_or(&self.record.opening, |index| self.record.turns[index].view());
+        let tail = |view: &super::view::View| view.prose.last().map(|line| (line.shape.clone(), line.tokens.clone()));
+        matches!((tail(earlier), tail(self.turn.view())), (Some(old), Some(new)) if old.0 == new.0 && old.1 != new.1)
+    }
+
+    fn read_wrong_board(&self, place: &str) -> Reading {
+        let (dialect, marks, after) = (self.assessor.dialect, self.record.marks, self.turn.after);
+        let boards = &self.turn.view().boards;
+        if after.moves().any(|cell| boards.iter().any(|board| dialect.shows(board, after.after(cell), marks)))
+            && marks[0] != marks[1]
+        {
+            return self.report(
+                None,
+                Area::Board,
+                format!("{place}, and the program seems to have made the next move itself."),
+            );
+        }
+        let board = boards.iter().rfind(|board| !dialect.shows(board, Position::start(after.rules), marks));
+        let describe = |cell: usize| {
+            let shown = board?[cell];
+            let (is_right, wanted) = match after.owner(cell) {
+                Some(side) => (dialect.layout.is_mark(shown, marks[side]), format!("show {}", self.mark(side))),
+                None => (dialect.layout.is_free(shown, cell), "be free".to_owned()),
+            };
+            (!is_right).then(|| format!("the {} cell should {wanted}", CELL_NAMES[cell]))
+        };
+        let details: Vec<String> = (0..9).filter_map(describe).take(2).collect();
+        self.fault(
+            Kind::WrongBoard,
+            Area::Board,
+            format!("{place}, but the board is drawn wrongly: {}.", details.join(" and ")),
+        )
+    }
+}
+
+pub fn mark_name(marks: [char; 2], side: usize) -> String {
+    let is_nameable =
+        !marks[side].is_control() && !('\u{e000}'..='\u{f8ff}').contains(&marks[side]) && marks[side] < '\u{f0000}';
+    if is_nameable { marks[side].to_string() } else { ["X", "O"][side].to_owned() }
+}
+
+/// The kind, and the words for it. A missing package is not the student's fault.
+pub fn describe_breakdown(stop: &Stop) -> Option<(Option<Kind>, String)> {
+    Some(match stop {
+        Stop::Waiting | Stop::Exited(_) => return None,
+        Stop::Crashed { missing_package: Some(package), .. } => {
+            (None, format!("needed the package {package}, which is not installed,"))
+        }
+        Stop::Crashed { cause, .. } => (Some(Kind::Crash), format!("crashed ({cause})")),
+        Stop::Limited(Limit::Output) => (Some(Kind::Hang), "printed without end".to_owned()),
+        Stop::Limited(Limit::Cpu) => (Some(Kind::Hang), "ran on without asking for input".to_owned()),
+        Stop::Limited(Limit::Wall) => (Some(Kind::Hang), "stopped responding".to_owned()),
+        Stop::Limited(limit) => (Some(Kind::Crash), format!("had to be stopped ({})", limit.label())),
+    })
+}

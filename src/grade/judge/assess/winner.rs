@@ -1,0 +1,202 @@
+//! Whom an ending names. A mark is proof; a number or a name counts as far as the turn prompts bear it out.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::Voice;
+use super::voice::has_win_word;
+use crate::judge::play::{Record, Sight};
+use crate::judge::view::{Line, View};
+use crate::judge::words::{LOSS, PLAYER, is_number, name_index, player_number};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Label {
+    /// The mark of the side with this number, in the game at hand.
+    Mark(usize),
+    Number(u8),
+    Name(usize),
+}
+
+pub enum Naming {
+    Fair,
+    Loser,
+    Unclear,
+}
+
+/// What a program's wins have in common.
+#[derive(Default)]
+pub struct Habits {
+    /// For each label, how often it alone was named when the first side won, and when the second did.
+    named: HashMap<Label, [usize; 2]>,
+    wins: [usize; 2],
+    /// Shapes that tell the two sides' wins apart, and are missing from any score.
+    verdicts: HashSet<String>,
+}
+
+impl Habits {
+    pub fn learn(voice: &Voice, wins: &[(&Record, usize, &View)]) -> Habits {
+        let mut habits = Habits::default();
+        for &(record, side, view) in wins {
+            let once = |line: &&Line| view.prose.iter().filter(|other| other.shape == line.shape).count() == 1;
+            let verdicts = voice
+                .news(view)
+                .filter(once)
+                .filter(|line| !voice.is_shared_ending(line) && labels(line, record).len() == 1);
+            habits.verdicts.extend(verdicts.map(|line| line.shape.clone()));
+            habits.wins[side] += 1;
+            for label in named(voice, record, view) {
+                habits.named.entry(label).or_default()[side] += 1;
+            }
+        }
+        habits
+    }
+
+    pub fn is_verdict(&self, line: &Line) -> bool {
+        self.verdicts.contains(&line.shape)
+    }
+
+    fn share(&self, label: Label, side: usize) -> f64 {
+        self.named.get(&label).map_or(0.0, |counts| counts[side] as f64 / self.wins[side].max(1) as f64)
+    }
+
+    /// Such as the Portuguese article "o", or a greeting to the first player.
+    fn is_always_there(&self, label: Label) -> bool {
+        (0..2).all(|side| self.share(label, side) > 0.9)
+    }
+}
+
+fn is_player_number(tokens: &[String], index: usize) -> bool {
+    let beside =
+        |offset: isize| index.checked_add_signed(offset).and_then(|i| tokens.get(i)).map_or("", String::as_str);
+    PLAYER.matches(beside(-1))
+        || (["no", "number", "nr"].contains(&beside(-1)) && PLAYER.matches(beside(-2)))
+        || (["first", "second"].contains(&&*tokens[index]) && PLAYER.matches(beside(1)))
+}
+
+pub fn has_a_count(line: &Line) -> bool {
+    (0..line.tokens.len()).any(|index| is_number(&line.tokens[index]) && !is_player_number(&line.tokens, index))
+}
+
+pub fn labels(line: &Line, record: &Record) -> BTreeSet<Label> {
+    let marks = record.marks.map(|mark| mark.to_lowercase().to_string().replace('0', "o"));
+    let label = |(index, token): (usize, &String)| {
+        if is_player_number(&line.tokens, index) && (token != "0" || !marks.contains(&"o".to_owned())) {
+            return player_number(token).map(Label::Number);
+        }
+        // A digit is a mark only where the board uses it as one, or in a line with no other way to name a player.
+        let is_mark = |mark: &String| {
+            (token == mark && !is_number(token)) || (token == "0" && mark == "o" && !has_other_digits(line))
+        };
+        name_index(token).map(Label::Name).or(marks.iter().position(is_mark).map(Label::Mark))
+    };
+    line.tokens.iter().enumerate().filter_map(label).collect()
+}
+
+fn has_other_digits(line: &Line) -> bool {
+    line.numbers().count() > 1
+        || line
+            .tokens
+            .last()
+            .is_some_and(|last| last == "0" && line.tokens.iter().any(|token| token == "x" || token == "o"))
+}
+
+/// The labels in what it says only after a win.
+fn named(voice: &Voice, record: &Record, view: &View) -> BTreeSet<Label> {
+    let is_said = |line: &&Line| {
+        (line.has_words() || line.tokens.len() == 1) && (!voice.is_shared_ending(line) || has_win_word(line))
+    };
+    voice.statement(view).filter(is_said).flat_map(|line| labels(line, record)).collect()
+}
+
+/// Which side the prompts of this game give a number or a name to.
+fn prompted_side(record: &Record, label: Label) -> Option<usize> {
+    let mut counts: [Vec<usize>; 2] = Default::default();
+    for pair in record.turns.windows(2).filter(|pair| pair[0].sight == Sight::Moved) {
+        let lines = &pair[0].view().prose;
+        counts[pair[1].before.to_move()]
+            .push(lines.iter().filter(|line| labels(line, record).contains(&label)).count());
+    }
+    (0..2).find(|&side| matches!((counts[side].iter().min(), counts[1 - side].iter().max()), (Some(least), Some(most)) if least > most))
+}
+
+/// The side that a label means if the players go in the order of their numbers or of the names that we gave.
+fn natural_side(label: Label) -> Option<usize> {
+    match label {
+        Label::Mark(side) | Label::Name(side @ 0..=1) => Some(side),
+        Label::Number(number @ 1..=2) => Some(usize::from(number) - 1),
+        _ => None,
+    }
+}
+
+/// The labels that tell one win from another, or all of them if none does.
+fn telling_labels(voice: &Voice, record: &Record, view: &View) -> Vec<Label> {
+    let all = named(voice, record, view);
+    let varies = voice.habits.named.keys().any(|&label| !voice.habits.is_always_there(label));
+    all.into_iter().filter(|&label| !varies || !voice.habits.is_always_there(label)).collect()
+}
+
+pub fn named_side(voice: &Voice, record: &Record, view: &View) -> Option<usize> {
+    let side = |&label: &Label| {
+        if let Label::Mark(side) = label { Some(side) } else { prompted_side(record, label).or(natural_side(label)) }
+    };
+    let sides: BTreeSet<Option<usize>> = telling_labels(voice, record, view).iter().map(side).collect();
+    sides.first().copied().flatten().filter(|_| sides.len() == 1)
+}
+
+/// Whether the screen holds, word for word, a line with which the program announces one side's win and not the other's.
+pub fn is_named(voice: &Voice, record: &Record, view: &View) -> bool {
+    let is_announcement = |line: &Line| {
+        let found = labels(line, record);
+        let tells_sides_apart = found.iter().any(|&label| !voice.habits.is_always_there(label));
+        voice.is_word_for_word_a_win(line)
+            && line.has_words()
+            && tells_sides_apart
+            && (voice.means_win(line)
+                || !has_a_count(line) && voice.statement(view).all(|other| voice.is_word_for_word_a_win(other)))
+    };
+    named_side(voice, record, view).is_some() && voice.statement(view).any(is_announcement)
+}
+
+/// An accusation needs a win word, no word of losing, and the loser alone named.
+pub fn check(voice: &Voice, record: &Record, view: &View, winner: usize) -> Naming {
+    let loser = 1 - winner;
+    let lines: Vec<&Line> =
+        voice.statement(view).filter(|line| !labels(line, record).is_empty() && line.has_words()).collect();
+    let speaks_of_losing = lines.iter().any(|line| {
+        line.tokens.iter().enumerate().any(|(index, token)| {
+            LOSS.matches(token) && !(token == "over" && index > 0 && line.tokens[index - 1] == "game")
+        })
+    });
+    if speaks_of_losing || named_side(voice, record, view) != Some(loser) {
+        return Naming::Fair;
+    }
+    let habits = &voice.habits;
+    let labels = telling_labels(voice, record, view);
+    let is_proven = |&label: &Label| {
+        let usually_means_the_loser = habits.share(label, loser) > 0.8 && habits.share(label, winner) < 0.5;
+        let never_changes = habits.is_always_there(label);
+        match label {
+            // The letter o is a word in some languages.
+            Label::Mark(side) => {
+                !never_changes
+                    || record.marks[side].eq_ignore_ascii_case(&'x')
+                    || lines.iter().any(|line| is_english_win(line))
+            }
+            _ => {
+                natural_side(label) == Some(loser)
+                    && (prompted_side(record, label) == Some(loser) || usually_means_the_loser || never_changes)
+            }
+        }
+    };
+    let has_win_word = voice.statement(view).any(has_win_word);
+    let is_odd_one_out =
+        labels.iter().all(|&label| habits.share(label, loser) > 0.8 && habits.share(label, winner) < 0.3);
+    match labels.iter().any(is_proven) {
+        true if has_win_word || is_odd_one_out => Naming::Loser,
+        false if labels.iter().all(|&label| matches!(label, Label::Mark(_))) => Naming::Fair,
+        _ => Naming::Unclear,
+    }
+}
+
+fn is_english_win(line: &Line) -> bool {
+    line.tokens.iter().any(|token| ["win", "wins", "won", "winner"].contains(&&**token))
+}

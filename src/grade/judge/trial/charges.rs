@@ -1,0 +1,93 @@
+//! One bug is one finding: groups the games that went wrong, and drops those that another group explains.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Case;
+use crate::judge::finding::{Area, Kind};
+use crate::judge::plan::{Action, Mistake};
+use crate::judge::position::{LINES, Position, Rules};
+
+pub struct Charge {
+    /// The shortest.
+    pub case: Case,
+    /// What the other games of the group add to its message.
+    pub addition: String,
+}
+
+fn won_lines(position: Position) -> impl Iterator<Item = usize> {
+    position.lines_of(0).chain(position.lines_of(1))
+}
+
+fn has_taken_cell(case: &Case) -> bool {
+    case.script.iter().any(|action| matches!(action, Action::Bad(Mistake::Taken(_))))
+}
+
+pub fn bring(mut cases: Vec<Case>, rules: Rules) -> Vec<Charge> {
+    let kinds: BTreeSet<Kind> = cases.iter().filter_map(|case| case.fault.kind).collect();
+    let legal_kinds: BTreeSet<Kind> =
+        cases.iter().filter(|case| case.fault.area != Area::BadMoves).filter_map(|case| case.fault.kind).collect();
+    let missed =
+        cases.iter().filter(|case| case.fault.kind == Some(Kind::MissedWin) && case.fault.position.marks() < 9);
+    let missed_lines: BTreeSet<usize> = missed.flat_map(|case| won_lines(case.fault.position)).collect();
+    let any_of = |found: &BTreeSet<Kind>, wanted: &[Kind]| wanted.iter().any(|kind| found.contains(kind));
+    let ends_early = cases.iter().any(|case| {
+        case.fault.position.outcome().is_none()
+            && case.fault.area != Area::BadMoves
+            && matches!(case.fault.kind, Some(Kind::FalseWin | Kind::FalseTie | Kind::WrongLength))
+    });
+    let play_is_broken = any_of(&legal_kinds, &[Kind::WrongBoard, Kind::LegalRefused])
+        || cases.iter().any(|case| case.fault.area == Area::Turns && case.fault.kind.is_some());
+
+    cases.retain(|case| {
+        let position = case.fault.position;
+        let is_missed_line = position.marks() == 9
+            && case.fault.area == Area::Wins
+            && won_lines(position).all(|line| missed_lines.contains(&line));
+        let accepted = if has_taken_cell(case) { Kind::OccupiedAccepted } else { Kind::InvalidAccepted };
+        let shows_by_ending = matches!(case.script.get(case.fault.turn), Some(Action::Move(_)))
+            && case.fault.message.starts_with("The game ended");
+        match case.fault.kind {
+            // A line that is never seen looks like a tie when it fills the board.
+            Some(Kind::FalseTie) | None if is_missed_line => false,
+            Some(Kind::TurnLost | Kind::RemarkAccepted) if shows_by_ending && ends_early => false,
+            Some(Kind::TurnLost) => !kinds.contains(&accepted) && !legal_kinds.contains(&Kind::WrongBoard),
+            None => {
+                !play_is_broken
+                    && !(case.fault.area == Area::BadMoves
+                        && any_of(&kinds, &[Kind::OccupiedAccepted, Kind::InvalidAccepted, Kind::TurnLost]))
+            }
+            Some(_) => true,
+        }
+    });
+
+    let mut groups: BTreeMap<_, Vec<Case>> = BTreeMap::new();
+    for case in cases {
+        // One breakdown on bad entries and one in legal play are two bugs; other kinds say enough by themselves.
+        let place = match case.fault.kind {
+            None => Some(case.fault.area),
+            Some(Kind::Crash | Kind::Hang) if case.fault.area == Area::BadMoves && !play_is_broken => {
+                Some(Area::BadMoves)
+            }
+            _ => None,
+        };
+        groups.entry((case.fault.kind, place)).or_default().push(case);
+    }
+    groups.into_values().filter_map(|group| charge(group, rules)).collect()
+}
+
+fn charge(mut group: Vec<Case>, rules: Rules) -> Option<Charge> {
+    group.sort_by_key(|case| (case.fault.area == Area::BadMoves, case.fault.lines_typed));
+    let case = group.first()?;
+    let single_lines =
+        group.iter().map(|other| won_lines(other.fault.position).collect::<Vec<_>>()).filter(|lines| lines.len() == 1);
+    let mut others: BTreeSet<usize> = single_lines.flatten().collect();
+    others.retain(|&line| won_lines(case.fault.position).all(|own| own != line));
+    let names: Vec<&str> = others.iter().map(|&line| LINES[line].1).collect();
+    let addition = match names.len() {
+        _ if case.fault.kind != Some(Kind::MissedWin) || rules == Rules::Solo => String::new(),
+        0 => String::new(),
+        7 => " The same happens with every other line.".to_owned(),
+        _ => format!(" The same happens with the {}.", names.join(", the ")),
+    };
+    Some(Charge { case: group.swap_remove(0), addition })
+}

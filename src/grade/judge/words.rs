@@ -1,0 +1,118 @@
+//! The words of a line, and the few whose meaning the judge knows.
+//!
+//! Meanings only order the search and corroborate; what a program's endings look like is learned from the program.
+
+/// What is answered when a program asks for names. They are no words of any prompt, and hold no X or O.
+pub const NAMES: [&str; 3] = ["Alice", "Basil", "Cyril"];
+
+/// Lower-case words, numbers, and symbols outside ASCII, which may be marks. `Player1Wins` is three.
+pub fn tokens(line: &str) -> Vec<String> {
+    #[derive(PartialEq, Clone, Copy)]
+    enum Class {
+        Letter,
+        Digit,
+        Ideograph,
+        Symbol,
+    }
+    let mut tokens: Vec<String> = Vec::new();
+    let mut previous: Option<(Class, char)> = None;
+    for c in line.chars() {
+        let class = match c {
+            '0'..='9' => Class::Digit,
+            '\u{3040}'..='\u{d7ff}' => Class::Ideograph,
+            _ if c.is_alphabetic() || ('\u{300}'..='\u{1fff}').contains(&c) => Class::Letter,
+            '\u{2600}'..='\u{2bff}' | '\u{1f000}'.. => Class::Symbol,
+            _ => {
+                previous = None;
+                continue;
+            }
+        };
+        let continues = previous.is_some_and(|(before, last)| {
+            before == class && class != Class::Symbol && !(last.is_lowercase() && c.is_uppercase())
+        });
+        match tokens.last_mut().filter(|_| continues) {
+            Some(token) => token.extend(c.to_lowercase()),
+            None => tokens.push(c.to_lowercase().collect()),
+        }
+        previous = Some((class, c));
+    }
+    tokens
+}
+
+pub fn is_number(token: &str) -> bool {
+    token.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Unlike a mark, a number or a coordinate.
+pub fn is_word(token: &str) -> bool {
+    token.chars().filter(|c| c.is_alphabetic()).count() > 1
+        || token.starts_with(|c| ('\u{3040}'..='\u{d7ff}').contains(&c))
+}
+
+pub fn name_index(token: &str) -> Option<usize> {
+    NAMES.iter().position(|name| name.eq_ignore_ascii_case(token))
+}
+
+pub fn player_number(token: &str) -> Option<u8> {
+    match token {
+        "0" => Some(0),
+        "1" | "one" | "first" => Some(1),
+        "2" | "two" | "second" => Some(2),
+        _ => None,
+    }
+}
+
+/// Words with one meaning. `win*` matches any word that starts so; ideographs match anywhere in a run of them.
+pub struct Meaning(&'static str);
+
+impl Meaning {
+    pub fn matches(&self, token: &str) -> bool {
+        self.0.split(' ').any(|word| match word.strip_suffix('*') {
+            Some(stem) => token.starts_with(stem),
+            None => token == word || (word.starts_with(|c| c >= '\u{3040}') && token.contains(word)),
+        })
+    }
+
+    pub fn is_in(&self, tokens: &[String]) -> bool {
+        tokens.iter().any(|token| self.matches(token))
+    }
+}
+
+pub const WIN: Meaning = Meaning(
+    "win wins won winner winners victory victor victorious champion champ congrat* gana ganó gano ganado ganador* \
+     ganaste venceu vencedor* ganhou vitória gagn* vainqueur gewinn* gewonnen sieger vinto vince vincitore wint winnaar \
+     menang pemenang* kazand* wygr* zwyci* vyhr* vinner vann vinder vandt voitt* nyert câștig* castig* thắng \
+     побед* выигр* перем* 胜 勝 赢 贏 승리",
+);
+pub const TIE: Meaning = Meaning(
+    "tie tied ties draw drawn draws drew stalemate deadlock cat cats empat* égalité egalite nul unentschieden pareggio \
+     gelijkspel seri imbang berabere remis* remíza oavgjort uavgjort tasapeli döntetlen egalitate hòa ничья нічия \
+     平局 平手 和局 引き分け 무승부",
+);
+pub const NEGATION: Meaning = Meaning(
+    "no not t nobody none neither noone without never nadie ningún ninguno ningun ninguém nenhum não nao sin sem personne \
+     pas aucun kein* niemand nessun* geen tidak tak yok nikt nie никто нет 没有 無 无",
+);
+pub const LOSS: Meaning = Meaning(
+    "lose loses lost loser losing loose looses looser defeat* beat beats beaten sorry luck against over perd* pierd* \
+     verl* perso kalah kaybet* przegr* проигр* 输 負 패",
+);
+pub const PLAYER: Meaning = Meaning(
+    "player p user jugador jogador joueur spieler giocatore speler pemain oyuncu gracz hráč spelare игрок гравець 玩家 プレイヤー",
+);
+pub const ROW: Meaning = Meaning("row rows fila linha ligne zeile reihe riga rij baris satır wiersz строк* 行");
+pub const COLUMN: Meaning = Meaning("col cols colum* coluna colonne spalte colonna kolom sütun kolumn* столб* 列");
+pub const MOVE: Meaning =
+    Meaning("move position spot cell square slot box tile space place location turn casilla posici* posiç* feld case");
+pub const NAME: Meaning = Meaning("name names nickname username nombre nome nom prénom naam nama isim imię имя 名");
+pub const SYMBOL: Meaning =
+    Meaning("symbol symbole marker mark sign character letter token piece símbolo simbolo ficha");
+pub const PRESS: Meaning = Meaning("press hit presion* pulsa pulse pression* appuy* drück* prem* tekan нажм*");
+pub const CONTINUE: Meaning = Meaning(
+    "any continu* start begin proceed next ready cualquier qualquer touche weiter fortfahren lanjut* melanjutkan продолж*",
+);
+pub const QUIT: Meaning =
+    Meaning("quit exit resign surrender forfeit stop abort salir sair quitter beenden esci keluar выход*");
+pub const COMPUTER: Meaning = Meaning("computer cpu ai bot single machine comput* ordinateur máquina");
+pub const HUMANS: Meaning = Meaning("two human friend pvp multiplayer multi dos dois deux zwei players");
+pub const PLAY: Meaning = Meaning("play start new begin jugar jogar jouer spielen gioca main mulai");

@@ -1,0 +1,46 @@
+//! `grades.csv`.
+
+use anyhow::Result;
+
+use crate::class::Row;
+use crate::rubric::{ItemScore, Status};
+use crate::text::one_line;
+
+/// A cell that no spreadsheet takes for a formula.
+pub fn as_text(text: &str) -> String {
+    let text = one_line(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+/// Excel reads anything but ASCII rightly only after a byte-order mark.
+pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    rows.into_iter().try_for_each(|row| writer.write_record(row))?;
+    let bytes = writer.into_inner()?;
+    Ok(if bytes.is_ascii() { bytes } else { ["\u{feff}".as_bytes(), &bytes].concat() })
+}
+
+pub fn render(rows: &[Row]) -> Result<Vec<u8>> {
+    let items = rows.first().map_or(&[][..], |row| row.grade.items());
+    let names = ["student", "score", "max_score", "status"].into_iter().chain(items.iter().map(|item| &*item.name));
+    let headings = names.chain(["pending_points", "verdict", "name", "late", "note"]).map(as_text).collect();
+    table([headings].into_iter().chain(rows.iter().filter_map(cells)))
+}
+
+fn cells(Row { student, grade }: &Row) -> Option<Vec<String>> {
+    let score = grade.score.as_ref()?;
+    let points = |points: f64| if score.status == Status::Unscored { String::new() } else { points.to_string() };
+    let item = |item: &ItemScore| {
+        if item.pending_points > 0.0 && score.status == Status::Pending {
+            "pending".to_owned()
+        } else {
+            points(item.score)
+        }
+    };
+    let mut cells =
+        vec![as_text(&student.id), points(score.score), score.max_score.to_string(), score.status.to_string()];
+    cells.extend(score.items.iter().map(item));
+    cells.extend([points(score.pending_points), grade.verdict.to_string(), as_text(&student.name)]);
+    cells.extend([if student.late { "late" } else { "" }.to_owned(), as_text(grade.reason.as_deref().unwrap_or(""))]);
+    Some(cells)
+}

@@ -1,0 +1,150 @@
+//! The `.snap` and `.snap.new` pairs in `review/`.
+//!
+//! Accepting copies the new side over the old, which shows anywhere. Rejecting only deletes the new side, and so
+//! does a copy or a checkout that leaves pending files out. So a missing new side is a rejection only
+//! while the old side is the very file that we wrote.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::{decisions, read_decisions};
+use crate::files;
+use crate::rubric::{Decision, Decisions, Question, Topic};
+use crate::snapshot::{Snapshot, pending_path};
+use crate::text::count;
+
+const FOLDER: &str = "review";
+const LIST: &str = "queued.json";
+const NAMES_SHOWN: usize = 12;
+
+/// Where each pair was queued.
+#[derive(Default, Serialize, Deserialize)]
+struct Queued {
+    format: u32,
+    /// By question id.
+    files: BTreeMap<String, String>,
+}
+
+/// No copy, checkout or restored backup has the same.
+fn identity(path: &Path) -> Option<String> {
+    fs::metadata(path).ok().map(|file| format!("{} {}.{}", file.ino(), file.ctime(), file.ctime_nsec()))
+}
+
+fn old_sides(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|ending| ending == "snap"));
+    paths.sort();
+    paths
+}
+
+/// All decisions, with those just made in review. `keep` adds the new ones to the decisions file.
+pub fn collect_decisions(assignment: &Path, keep: bool) -> Result<Decisions> {
+    let folder = assignment.join(FOLDER);
+    let mut all = read_decisions(assignment)?;
+    let queued: Queued =
+        files::read_text(&folder.join(LIST))?.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
+    let mut new = Vec::new();
+    for path in old_sides(&folder).into_iter().filter(|path| !pending_path(path).exists()) {
+        let Ok(Some(snapshot)) = Snapshot::read(&path) else { continue };
+        let Some((id, side)) = snapshot.info("question").and_then(|text| text.split_once(' ')) else { continue };
+        let decision = match side {
+            "actual" => Decision::Accept,
+            _ if queued.files.get(id) == identity(&path).as_ref() => Decision::Reject,
+            _ => continue,
+        };
+        if !all.contains_key(id) {
+            all.insert(id.to_owned(), decision);
+            new.push((id.to_owned(), decision, snapshot.description.lines().next().unwrap_or("").to_owned()));
+        }
+    }
+    if keep && !new.is_empty() {
+        decisions::add(assignment, &new)?;
+    }
+    Ok(all)
+}
+
+/// The open questions of a class, each with the students whom it concerns.
+#[derive(Default)]
+pub struct Queue(BTreeMap<String, (Question, Vec<String>)>);
+
+impl Queue {
+    pub fn add(&mut self, student: &str, question: Question) {
+        let (known, students) = self.0.entry(question.id.clone()).or_insert_with(|| (question.clone(), Vec::new()));
+        if question.expected.len() < known.expected.len() {
+            *known = question;
+        }
+        if students.last().is_none_or(|last| last != student) {
+            students.push(student.to_owned());
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Replaces the pairs in `review/`. Decisions must have been collected just before.
+    pub fn write(&self, assignment: &Path) -> Result<()> {
+        let folder = assignment.join(FOLDER);
+        // Without the list, and without the old sides, a kill at any point leaves nothing that reads as a decision.
+        let pending = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let pending: Vec<PathBuf> = pending.filter(|path| path.to_string_lossy().ends_with(".snap.new")).collect();
+        for path in
+            [folder.join(LIST)].into_iter().chain(old_sides(&folder)).chain(pending).filter(|path| path.exists())
+        {
+            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+        let mut entries: Vec<_> = self.0.values().collect();
+        entries.sort_by_key(|(_, students)| std::cmp::Reverse(students.len()));
+        let mut queued = Queued { format: 1, files: BTreeMap::new() };
+        for (rank, (question, students)) in entries.into_iter().enumerate() {
+            // The review goes by file name.
+            let path = folder.join(format!(
+                "{:04}-{}-{}.snap",
+                rank + 1,
+                count(students.len(), "student").replace(' ', "-"),
+                question.id
+            ));
+            let side = |name: &str, body: &str| {
+                let info = vec![("question".to_owned(), format!("{} {name}", question.id))];
+                Snapshot { description: describe(question, students), info, body: body.to_owned() }.render()
+            };
+            files::write(&pending_path(&path), side("actual", &question.actual))?;
+            files::write(&path, side("expected", &question.expected))?;
+            queued.files.extend(identity(&path).map(|identity| (question.id.clone(), identity)));
+        }
+        files::write(&folder.join(LIST), serde_json::to_string_pretty(&queued)?)
+    }
+}
+
+/// The first line goes into the decisions file, so it names no student.
+fn describe(question: &Question, students: &[String]) -> String {
+    let (heading, accept, reject) = match question.topic {
+        Topic::Wording => ("Wording", "the difference is fine", "it is not"),
+        Topic::Whitespace => ("Whitespace only (· is a space, ¶ a line's end)", "the difference is fine", "it is not"),
+        Topic::Unsure => ("Unsure", "the program is right", "it is wrong"),
+        Topic::Finding => ("The judge found", "overrule the judge", "the finding stands"),
+    };
+    let mut who = students[..students.len().min(NAMES_SHOWN)].join(", ");
+    if students.len() > NAMES_SHOWN {
+        who += &format!(" and {} more", students.len() - NAMES_SHOWN);
+    }
+    let stakes: Vec<String> = question
+        .stakes
+        .iter()
+        .map(|(item, points)| {
+            format!("{item} ({} points)", (points * 100.0).round() / 100.0).replace("(1 points)", "(1 point)")
+        })
+        .collect();
+    let stakes = if stakes.is_empty() { "no points".to_owned() } else { stakes.join(", ") };
+    format!(
+        "{heading}: {}\nWho: {}: {who}\nAt stake for each: {stakes}\n\
+         Accept: {accept}; give the points. Reject: {reject}; withhold them. Skip: decide later.",
+        question.summary,
+        count(students.len(), "student"),
+    )
+}
