@@ -1,0 +1,40 @@
+//! What the grader's test binaries share.
+// Each binary compiles its own copy of this file, and uses only part of it.
+#![allow(dead_code)]
+
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::Duration;
+use std::{env, fs, thread};
+
+pub fn grader() -> assert_cmd::Command {
+    let mut command = assert_cmd::cargo::cargo_bin_cmd!("ttt-grade");
+    command.env_remove("TTT_VARIANT").timeout(Duration::from_secs(600));
+    command
+}
+
+/// Whether all of `tools` are on PATH. If not, the test should return; in CI it fails instead.
+pub fn has(tools: &[&str]) -> bool {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let is_program = |file: &Path| file.metadata().is_ok_and(|m| m.is_file() && m.permissions().mode() & 0o111 != 0);
+    let is_missing = |tool: &&str| !env::split_paths(&path).any(|folder| is_program(&folder.join(tool)));
+    let missing: Vec<&str> = tools.iter().copied().filter(is_missing).collect();
+    if !missing.is_empty() {
+        let message = format!("{} needs {}", thread::current().name().unwrap_or("a test"), missing.join(", "));
+        assert!(env::var("CI").as_deref() != Ok("true"), "{message}, and CI may skip nothing");
+        // Not `eprintln!`, whose output libtest hides when the test passes.
+        let _ = writeln!(io::stderr(), "skipped: {message}");
+    }
+    missing.is_empty()
+}
+
+pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
