@@ -29,7 +29,13 @@ pub fn build(site: &mut Site, sources: &[Source]) -> Outcome<Launchable> {
 }
 
 /// The stems of the files that are imported by a relative path.
-pub fn imports(text: &str) -> impl Iterator<Item = &str> {
-    let relative = pattern!(r#"(?:require\s*\(|from|import)\s*["']\.[^"']*/([^"'/]+?)(?:\.[cm]?js)?["']"#);
+fn imports(text: &str) -> impl Iterator<Item = &str> {
+    let names = imported_paths(text).filter_map(|path| path.rsplit('/').next());
+    names.map(|name| [".js", ".cjs", ".mjs"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name))
+}
+
+/// The relative paths that are imported, as written.
+pub fn imported_paths(text: &str) -> impl Iterator<Item = &str> {
+    let relative = pattern!(r#"(?:require\s*\(|from|import)\s*["'](\.[^"']*)["']"#);
     relative.captures_iter(text).filter_map(|found| Some(found.get(1)?.as_str()))
 }

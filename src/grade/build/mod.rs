@@ -5,6 +5,7 @@ mod java;
 mod javascript;
 mod kit;
 mod language;
+mod luggage;
 mod native;
 mod python;
 mod rust;

@@ -20,7 +20,7 @@ const STANDARD_HEADERS: &str = "stdio.h stdlib.h string.h stdbool.h ctype.h math
 
 pub fn build(site: &mut Site, sources: &[Source], language: Language) -> Outcome<Launchable> {
     let native = || sources.iter().filter(|source| matches!(source.language, Language::C | Language::Cpp));
-    let included: Vec<&str> = native().flat_map(quoted_includes).collect();
+    let included: Vec<&str> = native().flat_map(|source| quoted_includes(&source.text)).collect();
     let is_included = |source: &Source| included.iter().any(|name| file_name(name) == source.folder_and_name().1);
     let units: Vec<&Source> = native().filter(|source| !source.is_header() && !is_included(source)).collect();
     let mains = ranked(units.iter().copied().filter(|source| source.can_start()));
@@ -82,8 +82,8 @@ fn link_flags(language: Language) -> Result<Vec<String>> {
     Ok(vec![support, "-Wl,--wrap=fflush,--wrap=system".into(), "-lm".into(), "-pthread".into()])
 }
 
-fn quoted_includes(source: &Source) -> impl Iterator<Item = &str> {
-    let includes = pattern!(r#"(?m)^\s*#\s*include\s*"([^"]+)""#).captures_iter(&source.text);
+pub fn quoted_includes(text: &str) -> impl Iterator<Item = &str> {
+    let includes = pattern!(r#"(?m)^\s*#\s*include\s*"([^"]+)""#).captures_iter(text);
     includes.filter_map(|found| Some(found.get(1)?.as_str()))
 }
 
@@ -93,7 +93,7 @@ fn file_name(path: &str) -> &str {
 
 /// On Windows and macOS, `"board.h"` finds `Board.h`.
 fn link_miscased_headers(folder: &Path, sources: &[&Source]) -> std::io::Result<()> {
-    for name in sources.iter().flat_map(|source| quoted_includes(source)).filter(|name| !name.contains('/')) {
+    for name in sources.iter().flat_map(|source| quoted_includes(&source.text)).filter(|name| !name.contains('/')) {
         for (subfolder, real_name) in sources.iter().map(|source| source.folder_and_name()) {
             let link = folder.join(subfolder).join(name);
             if real_name.eq_ignore_ascii_case(name) && link.symlink_metadata().is_err() {
@@ -109,7 +109,7 @@ fn find_makefile(folder: &Path) -> Option<PathBuf> {
     tree::files(folder).into_iter().filter(is_makefile).min_by_key(|path| path.components().count())
 }
 
-fn machine_code(folder: &Path) -> Vec<PathBuf> {
+pub fn machine_code(folder: &Path) -> Vec<PathBuf> {
     let is_elf = |path: &PathBuf| {
         let mut magic = [0; 4];
         fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && magic == ELF

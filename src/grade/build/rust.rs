@@ -1,5 +1,7 @@
 //! Rust.
 
+use std::path::PathBuf;
+
 use super::site::{Site, operand};
 use super::source::ranked;
 use super::{Failure, Language, Launchable, Outcome, Source, toolchain};
@@ -36,7 +38,13 @@ pub fn build(site: &mut Site, sources: &[Source]) -> Outcome<Launchable> {
     }
     let _ = tree::remove(&site.folder().join(".target"));
     let installed = tree::files(&site.folder().join(".installed/bin"));
-    let name = installed.first().and_then(|path| path.file_name());
+    let is_side_program = |program: &&PathBuf| {
+        let is_its_source = |source: &&Source| program.ends_with(source.stem()) && source.path != main.path;
+        mains.iter().any(is_its_source)
+    };
+    let is_the_main = |program: &&PathBuf| program.ends_with(main.stem());
+    let chosen = installed.iter().min_by_key(|program| (!is_the_main(program), is_side_program(program)));
+    let name = chosen.and_then(|path| path.file_name());
     let program = name.map_or(OUTPUT.to_owned(), |name| format!("./.installed/bin/{}", name.display()));
     let entry_points = mains.iter().map(|source| source.path.clone()).collect();
     Ok(Ok(Launchable { ordinary: site.invocation([program]), shortcut: None, entry_points }))

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Built, Failure, Language, Launchable, Outcome, Recipe, kit, source, toolchain};
+use super::{Built, Failure, Language, Launchable, Outcome, Recipe, kit, native, source, toolchain};
 use crate::intake::{Submission, SubmittedFile};
 use crate::run::sandbox::Sandbox;
 use crate::run::{Invocation, Limits, Runner, Stop, run_tool};
@@ -66,7 +66,9 @@ impl Site {
         if step.text.contains("No space left on device") {
             anyhow::bail!("the disk that holds the scratch folder is full; free some room, or set TMPDIR");
         }
-        let mut log = shorten(&printable(&step.text.lines().take(LOG_LINES).collect::<Vec<_>>().join("\n")), 4000);
+        // The compiler's temporary files have a new name each time.
+        let text = pattern!(r"\bcc\w{6}\.o\b").replace_all(&step.text, "program.o");
+        let mut log = shorten(&printable(&text.lines().take(LOG_LINES).collect::<Vec<_>>().join("\n")), 4000);
         if matches!(step.stop, Stop::Limited(_) | Stop::Waiting) {
             log += &format!("\nThe build was stopped: {}", step.stop.label().trim_matches(['[', ']']));
         }
@@ -89,6 +91,10 @@ impl Site {
     pub(super) fn finish(self, launchable: Result<Launchable, Failure>) -> Outcome<Built> {
         Ok(match launchable {
             Ok(Launchable { ordinary, shortcut, entry_points }) => {
+                // Where the sandbox ignores `chmod`, the linker could not do this itself.
+                for program in native::machine_code(self.folder()) {
+                    fs::set_permissions(program, fs::Permissions::from_mode(0o755))?;
+                }
                 Ok(Built { runner: Runner::new(self.sandbox, ordinary, shortcut, self.limits)?, entry_points })
             }
             Err(failure) => Err(failure),
