@@ -3,6 +3,7 @@
 mod crash;
 mod fold;
 mod limits;
+mod meter;
 mod processes;
 mod runner;
 pub mod sandbox;

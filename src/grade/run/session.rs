@@ -8,12 +8,13 @@ use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::{Deserialize, Serialize};
 
+use super::meter::Meter;
 use super::processes::Census;
 use super::sandbox::{self, Launch, Sandbox};
 use super::screen::Screen;
 use super::terminal::{END_OF_INPUT, Terminal};
 use super::waiting::{Interest, interest_in};
-use super::{Limit, Limits, WaitDetection, crash, tree};
+use super::{Limit, Limits, WaitDetection, crash};
 
 /// Where a program has got to.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,7 +76,7 @@ struct Game {
     screen: Screen,
     output: Vec<u8>,
     bytes_shown: usize,
-    earlier_cpu_seconds: Option<f64>,
+    meter: Meter,
 }
 
 enum Event {
@@ -94,7 +95,7 @@ impl Session {
     }
 
     pub fn begin(&mut self, sandbox: &Sandbox) -> Result<Step> {
-        self.game = Game { earlier_cpu_seconds: (!self.is_warm).then_some(0.0), ..Game::default() };
+        self.game = Game { meter: Meter::new(self.is_warm), ..Game::default() };
         if self.is_warm {
             self.terminal.reset()?;
             self.terminal.press(warm::START)?;
@@ -129,7 +130,7 @@ impl Session {
         if self.terminal.takes_single_keys()? {
             return self.type_keys(sandbox, line);
         }
-        self.terminal.press(format!("{line}\n").as_bytes())?;
+        self.terminal.enter_line(line)?;
         self.next_step(sandbox)
     }
 
@@ -168,7 +169,7 @@ impl Session {
         self.game.bytes_shown += self.game.output.len();
         self.game.screen.write(&self.game.output);
         self.game.output.clear();
-        let text = sandbox.without_own_path(self.game.screen.news());
+        let text = sandbox.without_scratch_paths(self.game.screen.news());
         let stop = match event {
             Event::Waiting => Stop::Waiting,
             Event::Ended(status) => crash::name_ending(status, &text),
@@ -223,7 +224,7 @@ impl Session {
                 // Capped, so that time in which we were ourselves suspended is not held against the program.
                 asleep += if census.any_busy { Duration::ZERO } else { since_audit.min(AUDIT_INTERVAL * 10) };
             }
-            if let Some(limit) = self.exceeded(sandbox, &census, asleep, began, audit_is_due) {
+            if let Some(limit) = self.game.meter.exceeded(self.limits, sandbox, &census, asleep, began.elapsed()) {
                 return Ok(self.read_all_output()?.unwrap_or(Event::Limited(limit)));
             }
             let patience = if hurried { PATIENCE_IN_A_HURRY } else { PATIENCE };
@@ -260,36 +261,6 @@ impl Session {
             self.phase = phase;
         }
         Some(event)
-    }
-
-    fn exceeded(
-        &mut self,
-        sandbox: &Sandbox,
-        census: &Census,
-        asleep: Duration,
-        began: Instant,
-        audit: bool,
-    ) -> Option<Limit> {
-        let limits = self.limits;
-        let cpu_seconds = census.cpu_seconds - *self.game.earlier_cpu_seconds.get_or_insert(census.cpu_seconds);
-        // Catches processor time that short-lived orphans hide from the count.
-        let overdue = began.elapsed().as_secs_f64() > 20.0 * limits.cpu_seconds + limits.wall_seconds;
-        let is_slow = audit && began.elapsed() > AUDIT_INTERVAL * 10;
-        Some(if census.threads > limits.processes {
-            Limit::Processes
-        } else if census.resident_bytes > limits.memory_mb << 20
-            || (is_slow && census.most_reserved_bytes() > limits.reserved_bytes() / 10 * 9)
-        {
-            Limit::Memory
-        } else if cpu_seconds > limits.cpu_seconds || overdue {
-            Limit::Cpu
-        } else if asleep.as_secs_f64() > limits.wall_seconds {
-            Limit::Wall
-        } else if is_slow && tree::size(sandbox.folder()) > sandbox.furnished_bytes() + (limits.file_mb << 22) {
-            Limit::Files
-        } else {
-            return None;
-        })
     }
 
     fn is_waiting(&self, sandbox: &Sandbox, census: &Census, silence: Duration, patience: Duration) -> Result<bool> {

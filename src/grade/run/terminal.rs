@@ -16,6 +16,8 @@ use rustix::termios::{
 };
 
 pub const END_OF_INPUT: &[u8] = b"\x04";
+/// Makes the next key plain text.
+const QUOTE: u8 = 0x16;
 
 pub struct Terminal {
     keyboard_and_screen: OwnedFd,
@@ -35,11 +37,15 @@ impl Terminal {
             |extra| rustix::fs::open(&name, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC | extra, Mode::empty());
         let (theirs, probe) = (open(OFlags::empty())?, open(OFlags::NONBLOCK)?);
         let mut settings = tcgetattr(&probe)?;
-        settings.local_modes -= LocalModes::ECHO | LocalModes::ISIG | LocalModes::IEXTEN;
+        settings.local_modes -= LocalModes::ECHO | LocalModes::ISIG;
+        settings.local_modes |= LocalModes::IEXTEN;
         settings.input_modes -= InputModes::IXON;
         settings.output_modes -= OutputModes::OPOST;
-        settings.special_codes[SpecialCodeIndex::VERASE] = 0;
-        settings.special_codes[SpecialCodeIndex::VKILL] = 0;
+        for editing_key in
+            [SpecialCodeIndex::VERASE, SpecialCodeIndex::VKILL, SpecialCodeIndex::VWERASE, SpecialCodeIndex::VREPRINT]
+        {
+            settings.special_codes[editing_key] = 0;
+        }
         tcsetattr(&probe, OptionalActions::Now, &settings)?;
         // Wide, so that line editors do not wrap a long prompt.
         tcsetwinsize(&ours, Winsize { ws_row: 50, ws_col: 200, ws_xpixel: 0, ws_ypixel: 0 })?;
@@ -74,6 +80,17 @@ impl Terminal {
             written if written == keys.len() => Ok(()),
             _ => Err(io::Error::other("the terminal did not take a whole line")),
         }
+    }
+
+    /// Types a line and Enter. No character of the line acts as a control key.
+    pub fn enter_line(&self, line: &str) -> io::Result<()> {
+        let mut keys = Vec::with_capacity(line.len() + 1);
+        for key in line.bytes() {
+            keys.extend((key == QUOTE || END_OF_INPUT == [key]).then_some(QUOTE));
+            keys.push(key);
+        }
+        keys.push(b'\n');
+        self.press(&keys)
     }
 
     /// Whether the program takes keys one at a time. Also turns the kernel's echo off again, as we show the input.

@@ -24,6 +24,7 @@ pub use protocol::Launch;
 use protocol::{Channel, Reply, Request, Setup};
 
 use super::{Invocation, Limits, WaitDetection, processes, scratch, tree};
+use crate::text::pattern;
 
 /// Choices that hold for every sandbox of this process.
 #[derive(Debug, Default)]
@@ -124,10 +125,22 @@ impl Sandbox {
         self.warden
     }
 
-    /// The folder's name differs from run to run, and transcripts must not.
-    pub(super) fn without_own_path(&self, text: String) -> String {
+    /// The names of scratch folders differ from run to run, and transcripts must not.
+    pub(super) fn without_scratch_paths(&self, text: String) -> String {
+        let root = self.folder.parent().unwrap_or(&self.folder).to_string_lossy();
+        if !text.contains(&*root) {
+            return text;
+        }
         let folder = self.folder.to_string_lossy();
-        if text.contains(&*folder) { text.replace(&format!("{folder}/"), "").replace(&*folder, ".") } else { text }
+        let text = text.replace(&format!("{folder}/"), "").replace(&*folder, ".");
+        let mut pieces = text.split(&*root);
+        let start = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(start, |text, piece| match pattern!(r"\A/([a-z]+)\d+").captures(piece) {
+            // A mirror holds files under their real paths.
+            Some(found) if &found[1] == "mirror" => text + &piece[found[0].len()..],
+            Some(found) => text + "ttt-grade/" + &found[1] + &piece[found[0].len()..],
+            None => text + "ttt-grade" + piece,
+        })
     }
 
     pub(super) fn prepare(&self, invocation: &Invocation, limits: Limits) -> Launch {
