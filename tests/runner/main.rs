@@ -1,0 +1,16 @@
+#![cfg(all(target_os = "linux", feature = "grader"))]
+//! Builds and runs small programs through `ttt-grade transcript` and `ttt-grade doctor`.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod building;
+mod commands;
+mod endings;
+mod guards;
+mod limits;
+mod machine;
+mod play;
+mod protections;
+mod screen;
+mod waiting;

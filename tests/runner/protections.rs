@@ -1,0 +1,96 @@
+//! The grader says which protections it has, and toolchains work under each set of them.
+
+use assert_cmd::assert::OutputAssertExt;
+use predicates::str::{contains, is_match};
+
+use crate::common::{folder_with, grader, has};
+use crate::machine::{Account, Machine, stdout_of};
+use crate::play::{GREETING, greeter};
+
+#[test]
+fn doctor_lists_compilers_found_and_missing() {
+    if has(&["gcc"]) {
+        grader().arg("doctor").assert().success().stdout(is_match(r"(?m)^  C +/\S*gcc \(").unwrap());
+    }
+    let run = grader().arg("doctor").env("PATH", folder_with(&[]).path()).assert();
+    run.success().stdout(is_match(r"Java +missing: .*sudo apt install").unwrap());
+}
+
+#[test]
+fn a_whole_sandbox_is_accepted_in_silence() {
+    let Some(machine) = Machine::new(Account::Root, &[]) else { return };
+    machine.grader(&["transcript", "--require-sandbox", "--", "true"]).assert().stderr("").stdout("[exit 0]\n");
+    assert!(!stdout_of(machine.grader(&["doctor"]), "").contains("unavailable"));
+}
+
+fn assert_reported_missing(call: libc::c_long, layer: &str) {
+    let machine = Machine::new(Account::Ordinary, &[call]).unwrap();
+    machine.grader(&["doctor"]).assert().success().stdout(is_match(format!("{layer} +unavailable")).unwrap());
+    machine.grader(&["transcript", "--", "true"]).assert().success().stdout("[exit 0]\n").stderr(contains(layer));
+    let strict = machine.grader(&["transcript", "--require-sandbox", "--", "true"]).assert();
+    strict.code(2).stdout("").stderr(contains(layer));
+}
+
+#[test]
+fn missing_namespaces_are_reported() {
+    assert_reported_missing(libc::SYS_unshare, "namespaces");
+}
+
+#[test]
+fn missing_landlock_is_reported() {
+    assert_reported_missing(libc::SYS_landlock_create_ruleset, "Landlock");
+}
+
+#[test]
+fn missing_seccomp_is_reported() {
+    assert_reported_missing(libc::SYS_seccomp, "seccomp");
+}
+
+#[test]
+fn a_guard_that_nothing_keeps_is_named() {
+    let machine = Machine::new(Account::Ordinary, &[libc::SYS_unshare, libc::SYS_landlock_create_ruleset]).unwrap();
+    machine.grader(&["transcript", "--", "true"]).assert().success().stderr(contains("not guarded: files, signals"));
+}
+
+#[test]
+fn root_is_dropped() {
+    let Some(machine) = Machine::new(Account::Root, &[]) else { return };
+    let transcript = stdout_of(machine.grader(&["transcript", "--", "id", "-u"]), "");
+    assert!(transcript.lines().next().unwrap().parse::<u32>().unwrap() > 0);
+}
+
+#[test]
+fn toolchains_work_in_docker_wherever_they_live() {
+    let Some(machine) = Machine::new(Account::RootInDocker, &[]) else { return };
+    machine.grader(&["doctor"]).assert().stdout(is_match("namespaces +unavailable").unwrap());
+    for (tool, name, source) in [
+        ("python3", "game.py", greeter::PYTHON),
+        ("rustc", "game.rs", greeter::RUST),
+        ("node", "game.js", greeter::NODE),
+        ("javac", "Main.java", greeter::JAVA),
+    ] {
+        if has(&[tool]) {
+            machine.write(name, source);
+            assert_eq!(machine.transcript(name, "Ann\n"), GREETING, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_traceback_through_the_standard_library_reads_the_same_in_docker() {
+    let Some(machine) = Machine::new(Account::RootInDocker, &[]).filter(|_| has(&["python3"])) else { return };
+    let game = machine.write("game.py", "import random\nrandom.choice([])");
+    let with_namespaces = grader().arg("transcript").arg(game).unwrap().stdout;
+    assert_eq!(machine.transcript("game.py", ""), String::from_utf8(with_namespaces).unwrap());
+}
+
+#[test]
+fn runtimes_start_for_a_user_without_namespaces() {
+    let machine = Machine::new(Account::Ordinary, &[libc::SYS_unshare]).unwrap();
+    for (tool, name, source) in [("node", "game.js", greeter::NODE), ("javac", "Main.java", greeter::JAVA)] {
+        if has(&[tool]) {
+            machine.write(name, source);
+            assert_eq!(machine.transcript(name, "Ann\n"), GREETING, "{name}");
+        }
+    }
+}
