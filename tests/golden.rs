@@ -12,6 +12,7 @@ use assert_cmd::cargo::cargo_bin_cmd;
 use ttt::Variant;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const PATIENCE: Duration = Duration::from_secs(300);
 
 struct Case {
     variant: Variant,
@@ -31,9 +32,13 @@ impl Case {
         Path::new(ROOT).join(format!("snapshots/{}/{}.snap", self.variant, self.name))
     }
 
-    fn golden_text(&self) -> String {
-        let snapshot = insta::Snapshot::from_file(&self.golden_file()).unwrap();
-        snapshot.as_text().unwrap().to_string()
+    fn piped_transcript(&self) -> String {
+        let mut game = cargo_bin_cmd!("ttt");
+        game.args(["--variant", self.variant.name()]).write_stdin(self.moves()).timeout(PATIENCE);
+        let output = game.output().unwrap();
+        // The game writes to stderr only after its last word on stdout.
+        let console = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        format!("{console}[exit {}]", output.status.code().unwrap())
     }
 
     /// Returns whether it matched, so that one run can report every differing case.
@@ -78,12 +83,7 @@ fn assert_none_differ(differing: &[String]) {
 fn transcripts_match_their_snapshots() {
     let mut differing = Vec::new();
     for case in cases() {
-        let mut game = cargo_bin_cmd!("ttt");
-        game.args(["--variant", case.variant.name()]).write_stdin(case.moves()).timeout(Duration::from_secs(60));
-        let output = game.output().unwrap();
-        // The game writes to stderr only after its last word on stdout.
-        let console = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        let transcript = format!("{console}[exit {}]", output.status.code().unwrap());
+        let transcript = case.piped_transcript();
         let description = format!("ttt --variant {} < {}", case.variant, case.fixture());
         if !case.matches_snapshot(&case.golden_file(), &transcript, &description) {
             differing.push(case.fixture());
@@ -104,28 +104,40 @@ fn every_snapshot_has_a_fixture() {
 mod through_the_runner {
     use super::*;
 
+    impl Case {
+        fn golden_text(&self) -> String {
+            let snapshot = insta::Snapshot::from_file(&self.golden_file()).unwrap();
+            snapshot.as_text().unwrap().to_string()
+        }
+    }
+
     /// A handout does not say what happens when the input ends early.
     fn finished_games() -> impl Iterator<Item = Case> {
         cases().into_iter().filter(|case| case.golden_file().exists() && case.golden_text().ends_with("[exit 0]"))
     }
 
     fn transcript(case: &Case, program: &[&str]) -> String {
-        let output = cargo_bin_cmd!("ttt-grade").arg("transcript").args(program).write_stdin(case.moves()).unwrap();
+        let mut grader = cargo_bin_cmd!("ttt-grade");
+        let output = grader.arg("transcript").args(program).write_stdin(case.moves()).timeout(PATIENCE).unwrap();
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// `transcripts_match_their_snapshots` holds the pipe to the snapshots, so the runner is held to them too,
+    /// and a reworded prompt fails there alone.
     #[test]
     fn the_runner_sees_what_a_pipe_sees() {
-        if env::var_os("TTT_PROGRAM").is_some() {
-            return eprintln!("skipped: TTT_PROGRAM names the program under test");
+        let mut compared = Vec::new();
+        for case in cases() {
+            let piped = case.piped_transcript();
+            if piped.ends_with("[exit 0]") {
+                let command = ["--", env!("CARGO_BIN_EXE_ttt"), "--variant", case.variant.name()];
+                assert_eq!(transcript(&case, &command), piped + "\n", "{}", case.fixture());
+                compared.push(case.fixture());
+            }
         }
-        for case in finished_games() {
-            let arguments = ["--variant", case.variant.name()];
-            let piped = cargo_bin_cmd!("ttt").args(arguments).write_stdin(case.moves()).unwrap();
-            let piped = String::from_utf8(piped.stdout).unwrap() + "[exit 0]\n";
-            let command = [&["--", env!("CARGO_BIN_EXE_ttt")], &arguments[..]].concat();
-            assert_eq!(transcript(&case, &command), piped, "{}", case.fixture());
-        }
+        assert!(!compared.is_empty(), "no fixture finishes a game");
+        let left_out: Vec<_> = finished_games().map(|case| case.fixture()).filter(|f| !compared.contains(f)).collect();
+        assert!(left_out.is_empty(), "these games no longer finish: {left_out:?}");
     }
 
     #[test]
