@@ -32,6 +32,14 @@ fn an_uncaught_exception_is_named() {
 }
 
 #[test]
+fn a_panic_gives_no_thread_number() {
+    if has(&["rustc"]) {
+        let transcript = play(&[("game.rs", "fn main() { panic!() }")], "");
+        assert!(transcript.contains("thread 'main' panicked at"), "{transcript}");
+    }
+}
+
+#[test]
 fn a_missing_import_is_named_as_a_package() {
     if has(&["python3", "node"]) {
         let python = play(&[("game.py", "import no_such_colours")], "");

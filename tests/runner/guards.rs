@@ -14,7 +14,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use crate::common::has;
 use crate::machine::{Account, Machine, stdout_of};
-use crate::play::assert_ends;
+use crate::play::{assert_ends, c_main};
 
 macro_rules! on_every_machine {
     ($($guard:ident),* $(,)?) => {
@@ -136,7 +136,7 @@ fn the_grader_is_out_of_reach(machine: &Machine) {
 }
 
 fn a_swarm_of_processes_is_stopped(machine: &Machine) {
-    machine.write("swarm.c", &crate::play::c_main("for (int i = 0; i < 8; i++) fork(); sleep(5);"));
+    machine.write("swarm.c", &c_main("for (int i = 0; i < 8; i++) fork(); sleep(5);"));
     let transcript = stdout_of(machine.grader(&["transcript", "--processes", "10", "swarm.c"]), "");
     assert_eq!(transcript, "[memory limit: too many processes]\n");
 }

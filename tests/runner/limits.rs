@@ -83,6 +83,18 @@ fn a_flood_on_one_line_is_folded() {
 }
 
 #[test]
+fn cursor_movement_cannot_blow_up_a_transcript() {
+    let staircase = r"printf %20000s x; for step in $(seq 1000); do printf '\033[Bx'; done";
+    let transcript = play(&[("run.sh", staircase)], "");
+    assert!(transcript.len() < 2_000_000, "{} bytes", transcript.len());
+    assert_ends(&transcript, "[exit 0]");
+
+    let redrawing = r"seq 200; while read move; do printf '\033[1;1Hx\033[60;1H'; done";
+    let transcript = play_with(&[("run.sh", redrawing)], &["--output-kb", "4"], &"\n".repeat(200));
+    assert_ends(&transcript, "[output limit]");
+}
+
+#[test]
 fn a_limit_out_of_range_is_refused() {
     for flag in ["--cpu-seconds", "--wall-seconds", "--memory-mb", "--processes", "--file-mb", "--output-kb"] {
         grader().args(["transcript", flag, "0", "--", "true"]).assert().code(2).stderr(contains(flag));

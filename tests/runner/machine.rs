@@ -37,7 +37,7 @@ impl Machine {
         if account != Account::Ordinary && !is_root() {
             let message = format!("{} needs root", thread::current().name().unwrap_or("a test"));
             assert!(env::var("CI").as_deref() != Ok("true"), "{message}, and CI may skip nothing");
-            writeln!(io::stderr(), "skipped: {message}").unwrap();
+            let _ = writeln!(io::stderr(), "skipped: {message}");
             return None;
         }
         if account == Account::RootInDocker && !has(&["setpriv"]) {

@@ -1,7 +1,7 @@
 //! Each line is typed when the program waits for it, and not before.
 
 use crate::common::has;
-use crate::play::{c_main, java_main, play, play_with};
+use crate::play::{GREETING, assert_ends, c_main, java_main, play, play_with};
 
 const TWO_TURNS: &str = "First? 1\nThinking\nDone\nSecond? 2\n3\n[exit 0]\n";
 
@@ -61,7 +61,7 @@ fn a_long_node_timer_is_a_pause_too() {
     if has(&["node"]) {
         let source = "const lines = require('readline').createInterface(process.stdin, process.stdout);
             setTimeout(() => lines.question('Name? ', name => { console.log('Hi', name); lines.close(); }), 2500);";
-        assert_eq!(play(&[("game.js", source)], "Ann\n"), crate::play::GREETING);
+        assert_eq!(play(&[("game.js", source)], "Ann\n"), GREETING);
     }
 }
 
@@ -70,7 +70,15 @@ fn node_may_read_without_readline() {
     if has(&["node"]) {
         let source = "process.stdout.write('Name? ');
             process.stdin.on('data', name => { console.log('Hi', String(name).trim()); process.exit(); });";
-        assert_eq!(play(&[("game.js", source)], "Ann\n"), crate::play::GREETING);
+        assert_eq!(play(&[("game.js", source)], "Ann\n"), GREETING);
+    }
+}
+
+#[test]
+fn a_line_editors_echo_is_not_shown_twice() {
+    if has(&["bash"]) {
+        let source = "#!/usr/bin/env bash\nread -e -p 'Name? ' name; echo Hi $name";
+        assert_eq!(play(&[("run.sh", source)], "Ann\n"), GREETING);
     }
 }
 
@@ -123,6 +131,6 @@ fn a_program_that_ignores_scanfs_result_still_gets_an_ending() {
         let source = c_main(r#"for (int move;;) { puts("Move?"); scanf("%d", &move); }"#);
         assert_eq!(play(&[("game.c", &source)], "1\n"), "Move?\n1\nMove?\n[waiting for input]\n");
         let at_the_end = play_with(&[("game.c", &source)], &["--eof"], "1\n");
-        crate::play::assert_ends(&at_the_end, "[output limit]");
+        assert_ends(&at_the_end, "[output limit]");
     }
 }

@@ -26,6 +26,14 @@ pub fn name_ending(status: ExitStatus, last_words: &str) -> Stop {
     }
 }
 
+/// A Rust panic gives its thread's number, which differs from run to run.
+pub fn without_thread_ids(text: String) -> String {
+    if !text.contains(") panicked at") {
+        return text;
+    }
+    pattern!(r"(thread '[^']*') \(\d+\)( panicked at)").replace_all(&text, "$1$2").into_owned()
+}
+
 fn uncaught_exception(text: &str) -> Option<String> {
     let python = || {
         let (_, trace) = text.rsplit_once("Traceback (most recent call last):\n")?;

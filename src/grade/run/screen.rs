@@ -7,6 +7,7 @@ const CLEARED: &str = "[screen cleared]";
 const FARTHEST_COLUMN: usize = 200;
 const FARTHEST_ROW: usize = 60;
 const MOST_LINES: usize = 400_000;
+const MOST_SKIPPED_CELLS: usize = 1_000_000;
 
 #[derive(Default)]
 pub struct Screen {
@@ -25,9 +26,7 @@ impl Screen {
     /// What appeared since the last typed line. Lines that were drawn over in place appear again.
     pub fn news(&mut self) -> String {
         let page = &mut self.page;
-        let column = page.column;
-        let line = page.line();
-        line.resize(line.len().max(column), ' ');
+        page.pad_to_cursor();
         let mut text = String::new();
         for line in &page.lines[page.new_from.min(page.row)..] {
             text.extend(line);
@@ -54,6 +53,7 @@ struct Page {
     new_from: usize,
     /// The program placed the cursor itself, so the whole page is its picture.
     placed: bool,
+    skipped_cells: usize,
 }
 
 impl Page {
@@ -72,13 +72,25 @@ impl Page {
         self.line()
     }
 
+    /// Fills the cells that the cursor skipped. Once too many were, the cursor comes back instead.
+    fn pad_to_cursor(&mut self) {
+        let length = self.line().len();
+        self.skipped_cells = self.skipped_cells.saturating_add(self.column.saturating_sub(length));
+        if self.skipped_cells > MOST_SKIPPED_CELLS {
+            self.column = self.column.min(length);
+        }
+        let padded = length.max(self.column);
+        self.line().resize(padded, ' ');
+    }
+
     fn put(&mut self, c: char) {
+        self.pad_to_cursor();
         let column = self.column;
         let line = self.changed_line();
-        if line.len() <= column {
-            line.resize(column + 1, ' ');
+        match line.get_mut(column) {
+            Some(cell) => *cell = c,
+            None => line.push(c),
         }
-        line[column] = c;
         self.column += 1;
     }
 
@@ -89,7 +101,9 @@ impl Page {
 
     fn clear(&mut self) {
         let just_cleared = self.top > self.new_from && self.lines[self.top..].iter().all(Vec::is_empty);
-        if !just_cleared {
+        if just_cleared {
+            self.lines.truncate(self.top);
+        } else {
             self.lines.pop_if(|line| line.is_empty());
             self.lines.push(CLEARED.chars().collect());
             self.top = self.lines.len().min(MOST_LINES);

@@ -15,6 +15,7 @@ use super::screen::Screen;
 use super::terminal::{END_OF_INPUT, Terminal};
 use super::waiting::{Interest, interest_in};
 use super::{Limit, Limits, WaitDetection, crash};
+use crate::text::pattern;
 
 /// Where a program has got to.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +43,8 @@ mod warm {
     pub const SUFFIX: &[u8] = b"\x1b\\";
 }
 
+/// A few bytes that change a picture in place show all of it again.
+const MOST_TEXT_PER_BYTE: usize = 16;
 const AUDIT_INTERVAL: Duration = Duration::from_millis(10);
 const SHORTEST_NAP: Duration = Duration::from_micros(30);
 const LONGEST_NAP: Duration = Duration::from_millis(2);
@@ -76,6 +79,7 @@ struct Game {
     screen: Screen,
     output: Vec<u8>,
     bytes_shown: usize,
+    text_shown: usize,
     meter: Meter,
 }
 
@@ -152,10 +156,9 @@ impl Session {
         self.game.output.clear();
         self.terminal.press(b"\r")?;
         let event = self.next_event(sandbox, self.hurried)?;
-        let output = &mut self.game.output;
-        if let Some(end) = output.iter().position(|&byte| byte != b'\r').filter(|&end| output[end] == b'\n') {
-            output.drain(..=end);
-        }
+        let output = String::from_utf8_lossy(&self.game.output);
+        let echo_of_enter = pattern!(r"\A(?:\r|\x1b\[\?\d+[hl])*\n").find(&output).map_or(0, |echo| echo.end());
+        self.game.output.drain(..echo_of_enter);
         self.conclude(sandbox, event, false)
     }
 
@@ -169,8 +172,11 @@ impl Session {
         self.game.bytes_shown += self.game.output.len();
         self.game.screen.write(&self.game.output);
         self.game.output.clear();
-        let text = sandbox.without_scratch_paths(self.game.screen.news());
+        let text = crash::without_thread_ids(sandbox.without_scratch_paths(self.game.screen.news()));
+        self.game.text_shown += text.len();
+        let is_too_long = self.game.text_shown > self.limits.output_kb as usize * 1024 * MOST_TEXT_PER_BYTE;
         let stop = match event {
+            Event::Waiting if is_too_long => self.stop(sandbox).map(|()| Stop::Limited(Limit::Output))?,
             Event::Waiting => Stop::Waiting,
             Event::Ended(status) => crash::name_ending(status, &text),
             Event::Limited(limit) => self.stop(sandbox).map(|()| Stop::Limited(limit))?,
