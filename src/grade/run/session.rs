@@ -8,12 +8,14 @@ use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::{Deserialize, Serialize};
 
+use super::meter::Meter;
 use super::processes::Census;
 use super::sandbox::{self, Launch, Sandbox};
 use super::screen::Screen;
 use super::terminal::{END_OF_INPUT, Terminal};
 use super::waiting::{Interest, interest_in};
-use super::{Limit, Limits, WaitDetection, crash, tree};
+use super::{Limit, Limits, WaitDetection, crash};
+use crate::text::pattern;
 
 /// Where a program has got to.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +43,8 @@ mod warm {
     pub const SUFFIX: &[u8] = b"\x1b\\";
 }
 
+/// A few bytes that change a picture in place show all of it again.
+const MOST_TEXT_PER_BYTE: usize = 16;
 const AUDIT_INTERVAL: Duration = Duration::from_millis(10);
 const SHORTEST_NAP: Duration = Duration::from_micros(30);
 const LONGEST_NAP: Duration = Duration::from_millis(2);
@@ -75,7 +79,8 @@ struct Game {
     screen: Screen,
     output: Vec<u8>,
     bytes_shown: usize,
-    earlier_cpu_seconds: Option<f64>,
+    text_shown: usize,
+    meter: Meter,
 }
 
 enum Event {
@@ -94,7 +99,7 @@ impl Session {
     }
 
     pub fn begin(&mut self, sandbox: &Sandbox) -> Result<Step> {
-        self.game = Game { earlier_cpu_seconds: (!self.is_warm).then_some(0.0), ..Game::default() };
+        self.game = Game { meter: Meter::new(self.is_warm), ..Game::default() };
         if self.is_warm {
             self.terminal.reset()?;
             self.terminal.press(warm::START)?;
@@ -129,7 +134,7 @@ impl Session {
         if self.terminal.takes_single_keys()? {
             return self.type_keys(sandbox, line);
         }
-        self.terminal.press(format!("{line}\n").as_bytes())?;
+        self.terminal.enter_line(line)?;
         self.next_step(sandbox)
     }
 
@@ -151,10 +156,9 @@ impl Session {
         self.game.output.clear();
         self.terminal.press(b"\r")?;
         let event = self.next_event(sandbox, self.hurried)?;
-        let output = &mut self.game.output;
-        if let Some(end) = output.iter().position(|&byte| byte != b'\r').filter(|&end| output[end] == b'\n') {
-            output.drain(..=end);
-        }
+        let output = String::from_utf8_lossy(&self.game.output);
+        let echo_of_enter = pattern!(r"\A(?:\r|\x1b\[\?\d+[hl])*\n").find(&output).map_or(0, |echo| echo.end());
+        self.game.output.drain(..echo_of_enter);
         self.conclude(sandbox, event, false)
     }
 
@@ -168,8 +172,11 @@ impl Session {
         self.game.bytes_shown += self.game.output.len();
         self.game.screen.write(&self.game.output);
         self.game.output.clear();
-        let text = sandbox.without_own_path(self.game.screen.news());
+        let text = crash::without_thread_ids(sandbox.without_scratch_paths(self.game.screen.news()));
+        self.game.text_shown += text.len();
+        let is_too_long = self.game.text_shown > self.limits.output_kb as usize * 1024 * MOST_TEXT_PER_BYTE;
         let stop = match event {
+            Event::Waiting if is_too_long => self.stop(sandbox).map(|()| Stop::Limited(Limit::Output))?,
             Event::Waiting => Stop::Waiting,
             Event::Ended(status) => crash::name_ending(status, &text),
             Event::Limited(limit) => self.stop(sandbox).map(|()| Stop::Limited(limit))?,
@@ -223,7 +230,7 @@ impl Session {
                 // Capped, so that time in which we were ourselves suspended is not held against the program.
                 asleep += if census.any_busy { Duration::ZERO } else { since_audit.min(AUDIT_INTERVAL * 10) };
             }
-            if let Some(limit) = self.exceeded(sandbox, &census, asleep, began, audit_is_due) {
+            if let Some(limit) = self.game.meter.exceeded(self.limits, sandbox, &census, asleep, began.elapsed()) {
                 return Ok(self.read_all_output()?.unwrap_or(Event::Limited(limit)));
             }
             let patience = if hurried { PATIENCE_IN_A_HURRY } else { PATIENCE };
@@ -260,36 +267,6 @@ impl Session {
             self.phase = phase;
         }
         Some(event)
-    }
-
-    fn exceeded(
-        &mut self,
-        sandbox: &Sandbox,
-        census: &Census,
-        asleep: Duration,
-        began: Instant,
-        audit: bool,
-    ) -> Option<Limit> {
-        let limits = self.limits;
-        let cpu_seconds = census.cpu_seconds - *self.game.earlier_cpu_seconds.get_or_insert(census.cpu_seconds);
-        // Catches processor time that short-lived orphans hide from the count.
-        let overdue = began.elapsed().as_secs_f64() > 20.0 * limits.cpu_seconds + limits.wall_seconds;
-        let is_slow = audit && began.elapsed() > AUDIT_INTERVAL * 10;
-        Some(if census.threads > limits.processes {
-            Limit::Processes
-        } else if census.resident_bytes > limits.memory_mb << 20
-            || (is_slow && census.most_reserved_bytes() > limits.reserved_bytes() / 10 * 9)
-        {
-            Limit::Memory
-        } else if cpu_seconds > limits.cpu_seconds || overdue {
-            Limit::Cpu
-        } else if asleep.as_secs_f64() > limits.wall_seconds {
-            Limit::Wall
-        } else if is_slow && tree::size(sandbox.folder()) > sandbox.furnished_bytes() + (limits.file_mb << 22) {
-            Limit::Files
-        } else {
-            return None;
-        })
     }
 
     fn is_waiting(&self, sandbox: &Sandbox, census: &Census, silence: Duration, patience: Duration) -> Result<bool> {
