@@ -11,7 +11,7 @@ use super::{Built, Failure, Language, Launchable, Outcome, Recipe, kit, native, 
 use crate::intake::{Submission, SubmittedFile};
 use crate::run::sandbox::Sandbox;
 use crate::run::{Invocation, Limits, Runner, Stop, run_tool};
-use crate::text::{pattern, printable, shorten};
+use crate::text::{decode, pattern, printable, shorten};
 
 const LOG_LINES: usize = 25;
 
@@ -124,7 +124,7 @@ fn write(folder: &Path, file: &SubmittedFile) -> std::io::Result<()> {
     if keeps_its_bytes {
         fs::write(&path, &file.bytes)?
     } else {
-        fs::write(&path, source::decode(&file.bytes))?
+        fs::write(&path, decode(&file.bytes))?
     }
     let is_program = file.executable || is_script || file.bytes.starts_with(super::command::ELF);
     fs::set_permissions(path, fs::Permissions::from_mode(if is_program { 0o755 } else { 0o644 }))

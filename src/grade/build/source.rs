@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Language;
 use crate::intake::Submission;
-use crate::text::pattern;
+use crate::text::{decode, pattern};
 
 pub struct Source {
     pub path: String,
@@ -18,12 +18,6 @@ pub struct Source {
 pub fn sources(submission: &Submission) -> Vec<Source> {
     let own = submission.files.iter().filter(|file| !file.path.split('/').any(|part| part == "node_modules"));
     own.filter_map(|file| Some(Source::new(&file.path, Language::of_file(&file.path)?, decode(&file.bytes)))).collect()
-}
-
-/// Text with plain line ends, from UTF-8, from UTF-16 with its mark, or else from Windows Latin-1.
-pub fn decode(bytes: &[u8]) -> String {
-    let encoding = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The likeliest first. Tests are left out unless there is nothing else.

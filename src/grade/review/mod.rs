@@ -3,5 +3,5 @@
 mod decisions;
 mod queue;
 
-pub use decisions::{DECISIONS_FILE, read_decisions};
+use decisions::read_decisions;
 pub use queue::{Queue, collect_decisions};
