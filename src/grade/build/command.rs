@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, bail};
 
 use super::site::Site;
 use super::{Built, Failure, Language, Launchable, Outcome, Recipe, luggage, toolchain};

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Built, Failure, Language, Launchable, Outcome, Recipe, kit, native, source, toolchain};
+use super::{Built, Failure, Language, Launchable, Outcome, Recipe, kit, native, toolchain};
 use crate::intake::{Submission, SubmittedFile};
 use crate::run::sandbox::Sandbox;
 use crate::run::{Invocation, Limits, Runner, Stop, run_tool};

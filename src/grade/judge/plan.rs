@@ -109,6 +109,8 @@ fn trials_in(moves: &[usize]) -> Vec<Trial> {
         let side = turn % 2;
         let lines: Vec<usize> = position.lines_of(side).collect();
         match (position.outcome(), &lines[..]) {
+            // A win announced here could be X's, from a last cell that was filled unasked.
+            (None, _) if turn == 7 && !position.is_dead() => {}
             (None, _) => {
                 let earlier = || moves[side..turn.max(side)].iter().step_by(2);
                 let pairs = earlier().flat_map(|a| earlier().filter(move |&b| a < b).map(move |b| 1 << a | 1 << b));

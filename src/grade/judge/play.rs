@@ -91,7 +91,7 @@ pub fn play(player: &mut dyn Player, pace: Pace, dialect: &Dialect, rules: Rules
             if matches!(action, Action::Move(_)) { turn.sight == Sight::Moved } else { turn.sight != Sight::Other };
         position = turn.after;
         turns.push(turn);
-        if !can_go_on {
+        if !can_go_on || position.outcome().is_some() {
             break;
         }
     }
@@ -126,8 +126,12 @@ impl Game<'_> {
             self.marks = swapped;
         }
         let is_empty = |board| self.dialect.shows(board, Position::start(turn.before.rules), self.marks);
-        let has_moved = turn.after != turn.before
-            && (shows(turn.after, self.marks) || turn.after.filled().is_some_and(|filled| shows(filled, self.marks)));
+        // The program may fill the last cell unasked.
+        let filled = turn.after.filled().filter(|&filled| turn.after != turn.before && shows(filled, self.marks));
+        if let Some(filled) = filled.filter(|_| !shows(turn.after, self.marks)) {
+            turn.after = filled;
+        }
+        let has_moved = turn.after != turn.before && shows(turn.after, self.marks);
         turn.sight = match () {
             _ if has_moved => Sight::Moved,
             _ if turn.before.marks() > 0 && shows(turn.before, self.marks) => Sight::Unchanged,

@@ -2,7 +2,7 @@
 
 use super::learn::{Board, Layout};
 use super::words::{is_number, is_word, name_index, player_number, tokens};
-use crate::run::{Step, Stop};
+use crate::run::{CLEARED, Step, Stop};
 
 #[derive(Debug, Clone)]
 pub struct View {
@@ -52,7 +52,7 @@ impl View {
         let lines: Vec<&str> = step.text.split('\n').take(MOST_LINES).collect();
         let (boards, rest) = layout.read(&lines);
         let texts = lines.iter().enumerate().map(|(index, line)| rest.get(&index).map_or(*line, String::as_str));
-        let prose = texts.filter(|text| !text.trim().is_empty()).map(Line::new).collect();
+        let prose = texts.filter(|text| !text.trim().is_empty() && *text != CLEARED).map(Line::new).collect();
         View { boards, prose, stop: step.stop.clone() }
     }
 

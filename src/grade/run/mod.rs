@@ -17,6 +17,7 @@ mod waiting;
 
 pub use limits::{Limit, Limits};
 pub use runner::{Invocation, Pace, Runner, Shortcut, run_tool};
+pub use screen::CLEARED;
 pub use session::{Step, Stop};
 pub use transcript::{Transcript, read_moves};
 pub use waiting::{WaitDetection, can_inspect_threads};

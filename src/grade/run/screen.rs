@@ -2,7 +2,7 @@
 
 use crate::text::stray_byte;
 
-const CLEARED: &str = "[screen cleared]";
+pub const CLEARED: &str = "[screen cleared]";
 /// A few bytes of cursor movement must not cost much memory.
 const FARTHEST_COLUMN: usize = 200;
 const FARTHEST_ROW: usize = 60;

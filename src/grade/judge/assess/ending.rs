@@ -1,7 +1,7 @@
 //! Whether a game ended when and how it should have.
 
 use super::voice::{has_tie_word, has_win_word};
-use super::{Reading, Scene, winner};
+use super::{Fault, Reading, Scene, winner};
 use crate::judge::finding::{Area, Kind};
 use crate::judge::play::Sight;
 use crate::judge::position::{LINES, Outcome, Position, Rules};
@@ -23,28 +23,14 @@ impl Scene<'_> {
             return self.read_empty_boast();
         }
         // Filling the last cell unasked is right, and so is calling a dead game a tie.
-        Some(match position.filled().filter(|_| position.rules == Rules::TwoPlayers) {
-            _ if position.is_dead() && !self.names_a_winner() && voice.statement(view).next().is_some() => {
-                Reading::Done
-            }
-            Some(filled)
-                if filled.outcome() != Some(Outcome::Full) && voice.says_win(view) && self.last_cell_goes_to(0) =>
-            {
-                self.read_due_ending(filled)
-            }
-            _ => self.read_early_ending(position),
+        Some(match position.filled().filter(|_| voice.fills_last_cell && !position.is_dead()) {
+            Some(filled) => match self.read_due_ending(filled) {
+                Reading::Wrong(fault) => Reading::Wrong(Fault { position: filled, ..fault }),
+                reading => reading,
+            },
+            None if position.is_dead() && !self.names_a_winner() && voice.complains(view) => Reading::Done,
+            None => self.read_early_ending(position),
         })
-    }
-
-    /// The program must show the filled cell or name its side, or this is a false win for the side that just moved.
-    fn last_cell_goes_to(&self, side: usize) -> bool {
-        let (dialect, view) = (self.assessor.dialect, self.turn.view());
-        let is_drawn = self
-            .turn
-            .after
-            .filled()
-            .is_some_and(|filled| view.boards.iter().any(|board| dialect.shows(board, filled, self.record.marks)));
-        is_drawn || winner::named_side(self.assessor.voice, self.record, view) != Some(1 - side)
     }
 
     /// Two signs must agree: the words, and that the next move found no game to join.
@@ -132,7 +118,7 @@ impl Scene<'_> {
         }
         let marks_on = |board: &[char; 9]| (0..9).filter(|&cell| !dialect.layout.is_free(board[cell], cell)).count();
         let has_restarted =
-            extra.reply().boards.last().is_some_and(|board| marks_on(board) <= 1) && !dialect.layout.blanks_vary;
+            extra.reply().boards.last().is_some_and(|board| marks_on(board) <= 3) && !dialect.layout.blanks_vary;
         // A bare `>` may serve for "play again?" too.
         let prompt_is_telling = view.prose.last().is_some_and(|line| !line.tokens.is_empty());
         let is_silent = !voice.complains(view);
@@ -157,7 +143,7 @@ impl Scene<'_> {
             return self.fault(Kind::FalseTie, Area::Wins, format!("{deed}, but the game {how}."));
         }
         if !voice.complains(view) {
-            let kind = (!view.is_waiting()).then_some(Kind::MissedWin);
+            let kind = self.says_no_more().then_some(Kind::MissedWin);
             return self.report(kind, Area::Wins, format!("{deed}, but the game stopped without announcing a winner."));
         }
         let is_particular = |line: &crate::judge::view::Line| {
@@ -182,8 +168,16 @@ impl Scene<'_> {
         }
     }
 
+    /// Whether it has ended, or ends without another word once it is given a key.
+    fn says_no_more(&self) -> bool {
+        let last = self.record.afterwards.as_ref().map(|extra| extra.reply());
+        last.is_none_or(|last| !last.is_waiting() && !self.assessor.voice.complains(last))
+    }
+
     fn names_a_winner(&self) -> bool {
-        winner::is_named(self.assessor.voice, self.record, self.turn.view())
+        let (voice, view) = (self.assessor.voice, self.turn.view());
+        winner::is_named(voice, self.record, view)
+            || voice.ends_like_a_win(view) && voice.statement(view).all(|line| voice.is_word_for_word_a_win(line))
     }
 
     fn read_tie(&self) -> Reading {
@@ -204,7 +198,7 @@ impl Scene<'_> {
             return Reading::Done;
         }
         // With no more than its usual closing line, a person should say whether that will do.
-        let is_clear = !view.is_waiting() && (!voice.complains(view) || self.assessor.wording_is_fixed);
+        let is_clear = self.says_no_more() && (!voice.complains(view) || self.assessor.wording_is_fixed);
         self.report(
             is_clear.then_some(Kind::MissedTie),
             Area::Ties,

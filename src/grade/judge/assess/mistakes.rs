@@ -166,9 +166,7 @@ impl Scene<'_> {
 
     fn fills_last_cell(&self) -> bool {
         let voice = self.assessor.voice;
-        self.turn.after.filled().is_some()
-            && self.turn.after.rules == Rules::TwoPlayers
-            && voice.says_win(self.turn.view())
+        self.turn.after.filled().is_some() && voice.fills_last_cell
     }
 
     fn read_recovery_board(&self, cell: usize, mistake: Mistake, bad_turn: &Turn) -> Reading {

@@ -21,6 +21,9 @@ pub struct Voice {
     ties: HashSet<String>,
     /// Word for word, as an ending may differ from another only in a number.
     exact_wins: HashSet<Vec<String>>,
+    zero_is_a_mark: bool,
+    /// Without drawing it: its ninth-move wins come after eight moves.
+    pub fills_last_cell: bool,
     pub(super) habits: Habits,
 }
 
@@ -43,9 +46,12 @@ impl Tally {
         self.shapes.get(shape).map_or(0.0, |&count| count as f64 / self.screens as f64)
     }
 
-    /// The shapes that mark these screens out from `others`.
-    fn against(&self, others: &Tally) -> HashSet<String> {
-        let is_typical = |shape: &&String| self.share(shape) >= 0.2 && self.share(shape) > 3.0 * others.share(shape);
+    /// The shapes that mark these endings out from play. One that the `other` ending has far more often came from a bug.
+    fn typical(&self, playing: &Tally, other: &Tally) -> HashSet<String> {
+        let is_typical = |shape: &&String| {
+            let share = self.share(shape);
+            share >= 0.2 && share > 3.0 * playing.share(shape) && share * 1.3 > other.share(shape)
+        };
         self.shapes.keys().filter(is_typical).cloned().collect()
     }
 }
@@ -57,60 +63,77 @@ fn moved(turn: &Turn) -> bool {
 impl Voice {
     pub fn learn(records: &[Record]) -> Voice {
         let mut voice = Voice::default();
-        let (mut playing, mut wins, mut ties) = (Tally::default(), Tally::default(), Tally::default());
-        for record in records {
-            voice.greeting.extend(record.opening.prose.iter().map(|line| line.shape.clone()));
-            for pair in record.turns.windows(2).filter(|pair| moved(&pair[1]) && pair[1].replies.len() <= 2) {
-                if matches!(pair[0].action, Action::Bad(_)) {
-                    voice.refusals.extend(pair[0].view().prose.iter().map(|line| line.shape.clone()));
-                } else if pair[1].replies.len() == 1 && !pair[0].after.is_dead() {
-                    playing.add(pair[0].view());
-                    voice.move_prompts.insert(pair[0].view().prompt().to_owned());
-                }
-            }
-        }
-        let is_new = |view: &View| view.prose.iter().any(|line| playing.share(&line.shape) < 0.1);
-        let seems_over = |view: &View| !view.is_waiting() || is_new(view);
-        let mut win_views = Vec::new();
+        let playing = voice.learn_play(records);
+        let (mut wins, mut ties, mut win_views) = (Tally::default(), Tally::default(), Vec::new());
         for record in records.iter().filter(|record| !record.has_mistakes()) {
-            let is_calm = |turn: &&Turn| super::describe_breakdown(&turn.view().stop).is_none();
-            // A program may call a tie as soon as nobody can win.
-            let stopped = |index: usize| !record.turns.get(index + 1).is_some_and(moved);
-            let ending = record.turns.iter().enumerate().find(|(index, turn)| {
-                let may_end = turn.after.outcome().is_some() || turn.after.is_dead();
-                may_end
-                    && stopped(*index)
-                    && seems_over(turn.view())
-                    && (turn.after.outcome().is_some()
-                        || !turn.view().is_waiting()
-                        || !voice.move_prompts.contains(turn.view().prompt())
-                        || says_tie_in_words(turn.view()))
-            });
-            let Some(turn) = ending.map(|(_, turn)| turn).filter(is_calm) else { continue };
-            // A ninth-move win is what programs most often get wrong.
+            voice.zero_is_a_mark |= record.marks.contains(&'0');
+            let Some(turn) = voice.closing_turn(record, &playing) else { continue };
             match turn.after.outcome() {
+                // A ninth-move win is what programs most often get wrong.
                 Some(Outcome::Won(_)) if turn.after.marks() == 9 => {}
-                Some(Outcome::Won(side)) if moved(turn) || !voice.is_refusal(turn.view()) => {
+                Some(Outcome::Won(side)) => {
                     wins.add(turn.view());
                     win_views.push((record, side, turn.view()));
                 }
-                Some(Outcome::Won(_)) => {}
                 _ => ties.add(turn.view()),
             }
         }
-        (voice.wins, voice.ties) = (wins.against(&playing), ties.against(&playing));
+        (voice.wins, voice.ties) = (wins.typical(&playing, &ties), ties.typical(&playing, &wins));
         let is_routine = |shape: &String| !voice.wins.contains(shape) && !voice.ties.contains(shape);
-        voice.routine = playing
-            .shapes
-            .into_iter()
-            .filter(|(shape, count)| *count >= 3 && is_routine(shape))
-            .map(|(shape, _)| shape)
-            .collect();
+        let frequent = playing.shapes.into_iter().filter(|(_, count)| *count >= 3.min(playing.screens));
+        voice.routine = frequent.map(|(shape, _)| shape).filter(is_routine).collect();
         voice.refusals.retain(|shape| !voice.routine.contains(shape));
-        voice.exact_wins =
-            win_views.iter().flat_map(|(_, _, view)| &view.prose).map(|line| line.tokens.clone()).collect();
+        let win_lines = win_views.iter().flat_map(|(_, _, view)| &view.prose);
+        voice.exact_wins = win_lines.map(|line| line.tokens.clone()).collect();
         voice.habits = Habits::learn(&voice, &win_views);
+        let eighth_moves = records
+            .iter()
+            .flat_map(|record| &record.turns)
+            .filter(|turn| turn.after.filled().is_some() && !turn.after.is_dead());
+        let (won, others): (Vec<&Turn>, Vec<&Turn>) = eighth_moves.partition(|turn| voice.says_win(turn.view()));
+        voice.fills_last_cell = won.len() > others.len();
         voice
+    }
+
+    /// Returns the screens after which play provably went on: the next move landed.
+    fn learn_play(&mut self, records: &[Record]) -> Tally {
+        let mut playing = Tally::default();
+        let shapes = |view: &View| view.prose.iter().map(|line| line.shape.clone()).collect::<Vec<_>>();
+        for record in records {
+            self.greeting.extend(shapes(&record.opening));
+            // Where the last board is not drawn, the verdict shows that the move before it was taken.
+            let led_to_a_verdict = |pair: &[Turn]| {
+                pair[1].after.outcome().is_some() && has_result_word(pair[1].view()) && !has_result_word(pair[0].view())
+            };
+            for pair in record.turns.windows(2).filter(|pair| moved(&pair[1]) || led_to_a_verdict(pair)) {
+                if matches!(pair[0].action, Action::Bad(_)) {
+                    self.refusals.extend(shapes(pair[0].view()));
+                    self.refusals.extend(pair[1].replies.iter().rev().skip(1).flat_map(shapes));
+                } else if pair[1].replies.len() == 1 && !pair[0].after.is_dead() {
+                    playing.add(pair[0].view());
+                    self.move_prompts.insert(pair[0].view().prompt().to_owned());
+                }
+            }
+        }
+        playing
+    }
+
+    /// The turn at which a game rightly could end and seems to have. A tie may be called once nobody can win.
+    fn closing_turn<'r>(&self, record: &'r Record, playing: &Tally) -> Option<&'r Turn> {
+        let closes = |&(index, turn): &(usize, &Turn)| {
+            let (view, is_due) = (turn.view(), turn.after.outcome().is_some());
+            let mut news = view.prose.iter().filter(|line| playing.share(&line.shape) < 0.1);
+            let was_refused =
+                !moved(turn) && view.is_waiting() && news.clone().all(|line| self.refusals.contains(&line.shape));
+            let is_early_tie = || {
+                turn.after.is_dead()
+                    && !record.turns.get(index + 1).is_some_and(moved)
+                    && !news.clone().any(|line| has_win_word(line) && !super::winner::has_a_count(line))
+            };
+            (is_due || is_early_tie()) && !was_refused && (!view.is_waiting() || news.next().is_some())
+        };
+        let (_, turn) = record.turns.iter().enumerate().find(closes)?;
+        super::describe_breakdown(&turn.view().stop).is_none().then_some(turn)
     }
 
     pub fn asks_for_a_move(&self, view: &View) -> bool {
@@ -138,7 +161,11 @@ impl Voice {
     fn is_tally(&self, line: &Line) -> bool {
         let in_every_ending =
             self.wins.contains(&line.shape) && (self.ties.contains(&line.shape) || self.ties.is_empty());
-        in_every_ending && super::winner::has_a_count(line) && !self.habits.is_verdict(line)
+        let is_named_by_zero = self.zero_is_a_mark
+            && line.numbers().eq(["0"])
+            && has_win_word(line)
+            && line.tokens.iter().all(|token| token != "x" && token != "o");
+        in_every_ending && super::winner::has_a_count(line) && !is_named_by_zero && !self.habits.is_verdict(line)
     }
 
     /// The news, without any score.
@@ -179,14 +206,27 @@ impl Voice {
         })
     }
 
+    /// Whether it ends just as its wins do and unlike its ties, in whatever language.
+    pub fn ends_like_a_win(&self, view: &View) -> bool {
+        self.ends_like(view, &self.wins, &self.ties)
+    }
+
     /// Whether it ends just as its ties do and unlike its wins, in whatever language.
     pub fn ends_like_a_tie(&self, view: &View) -> bool {
-        let lines: Vec<&Line> = self.statement(view).filter(|line| line.has_words()).collect();
-        let has_own_win = self.wins.iter().any(|shape| !self.ties.contains(shape));
-        has_own_win
-            && lines.iter().all(|line| self.ties.contains(&line.shape))
-            && lines.iter().any(|line| !self.wins.contains(&line.shape))
+        self.ends_like(view, &self.ties, &self.wins)
     }
+
+    fn ends_like(&self, view: &View, these: &HashSet<String>, those: &HashSet<String>) -> bool {
+        let shapes: Vec<&String> =
+            self.statement(view).filter(|line| line.has_words()).map(|line| &line.shape).collect();
+        !those.is_subset(these)
+            && shapes.iter().all(|shape| these.contains(*shape))
+            && shapes.iter().any(|shape| !those.contains(*shape))
+    }
+}
+
+fn has_result_word(view: &View) -> bool {
+    view.prose.iter().any(|line| has_win_word(line) || has_tie_word(line))
 }
 
 pub fn has_win_word(line: &Line) -> bool {
@@ -197,8 +237,4 @@ pub fn has_win_word(line: &Line) -> bool {
 pub fn has_tie_word(line: &Line) -> bool {
     let (win, negation) = (WIN.is_in(&line.tokens), NEGATION.is_in(&line.tokens));
     if TIE.is_in(&line.tokens) { negation || !win } else { win && negation }
-}
-
-fn says_tie_in_words(view: &View) -> bool {
-    view.prose.iter().any(has_tie_word)
 }

@@ -6,7 +6,7 @@ use super::Voice;
 use super::voice::has_win_word;
 use crate::judge::play::{Record, Sight};
 use crate::judge::view::{Line, View};
-use crate::judge::words::{LOSS, PLAYER, is_number, name_index, player_number};
+use crate::judge::words::{LOSS, PLAYER, TIE, is_number, name_index, player_number};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Label {
@@ -28,6 +28,8 @@ pub struct Habits {
     /// For each label, how often it alone was named when the first side won, and when the second did.
     named: HashMap<Label, [usize; 2]>,
     wins: [usize; 2],
+    /// More than one means that chance decides who starts.
+    first_marks: HashSet<char>,
     /// Shapes that tell the two sides' wins apart, and are missing from any score.
     verdicts: HashSet<String>,
 }
@@ -37,12 +39,12 @@ impl Habits {
         let mut habits = Habits::default();
         for &(record, side, view) in wins {
             let once = |line: &&Line| view.prose.iter().filter(|other| other.shape == line.shape).count() == 1;
-            let verdicts = voice
-                .news(view)
-                .filter(once)
-                .filter(|line| !voice.is_shared_ending(line) && labels(line, record).len() == 1);
+            let verdicts = voice.news(view).filter(once).filter(|line| {
+                !voice.is_shared_ending(line) && !TIE.is_in(&line.tokens) && labels(line, record).len() == 1
+            });
             habits.verdicts.extend(verdicts.map(|line| line.shape.clone()));
             habits.wins[side] += 1;
+            habits.first_marks.insert(record.marks[0]);
             for label in named(voice, record, view) {
                 habits.named.entry(label).or_default()[side] += 1;
             }
@@ -107,7 +109,7 @@ fn named(voice: &Voice, record: &Record, view: &View) -> BTreeSet<Label> {
     voice.statement(view).filter(is_said).flat_map(|line| labels(line, record)).collect()
 }
 
-/// Which side the prompts of this game give a number or a name to.
+/// Which side the prompts of this game give a label to. "Player X" need not be the one who places X.
 fn prompted_side(record: &Record, label: Label) -> Option<usize> {
     let mut counts: [Vec<usize>; 2] = Default::default();
     for pair in record.turns.windows(2).filter(|pair| pair[0].sight == Sight::Moved) {
@@ -134,10 +136,8 @@ fn telling_labels(voice: &Voice, record: &Record, view: &View) -> Vec<Label> {
     all.into_iter().filter(|&label| !varies || !voice.habits.is_always_there(label)).collect()
 }
 
-pub fn named_side(voice: &Voice, record: &Record, view: &View) -> Option<usize> {
-    let side = |&label: &Label| {
-        if let Label::Mark(side) = label { Some(side) } else { prompted_side(record, label).or(natural_side(label)) }
-    };
+fn named_side(voice: &Voice, record: &Record, view: &View) -> Option<usize> {
+    let side = |&label: &Label| prompted_side(record, label).or(natural_side(label));
     let sides: BTreeSet<Option<usize>> = telling_labels(voice, record, view).iter().map(side).collect();
     sides.first().copied().flatten().filter(|_| sides.len() == 1)
 }
@@ -171,11 +171,16 @@ pub fn check(voice: &Voice, record: &Record, view: &View, winner: usize) -> Nami
     }
     let habits = &voice.habits;
     let labels = telling_labels(voice, record, view);
+    let is_anchored = |&label: &Label| matches!(label, Label::Mark(_)) || prompted_side(record, label).is_some();
+    if habits.first_marks.len() > 1 && !labels.iter().any(is_anchored) {
+        return Naming::Fair;
+    }
     let is_proven = |&label: &Label| {
         let usually_means_the_loser = habits.share(label, loser) > 0.8 && habits.share(label, winner) < 0.5;
         let never_changes = habits.is_always_there(label);
         match label {
             // The letter o is a word in some languages.
+            Label::Mark(side) if side == winner => false,
             Label::Mark(side) => {
                 !never_changes
                     || record.marks[side].eq_ignore_ascii_case(&'x')

@@ -247,10 +247,11 @@ impl Searcher<'_> {
         let entry_of = |cell: usize| {
             grid.marked_by[cell].filter(|entry| grid.marked_by.iter().flatten().filter(|e| *e == entry).count() == 1)
         };
-        let usable: Vec<(usize, usize)> =
-            [4, 1, 8, 3, 2, 6, 5, 7].into_iter().filter_map(|cell| Some((cell, entry_of(cell)?))).collect();
-        for pair in usable.windows(2).take(3) {
-            let [(first, first_entry), (second, second_entry)] = [pair[0], pair[1]];
+        // In one row, so that a mark which shifts its neighbours is noticed.
+        let pairs = [(3, 4), (1, 2), (6, 7), (4, 5), (0, 1), (7, 8)].into_iter();
+        let usable: Vec<_> =
+            pairs.filter_map(|(left, right)| Some([(left, entry_of(left)?), (right, entry_of(right)?)])).collect();
+        for [(first, first_entry), (second, second_entry)] in usable.into_iter().take(3) {
             let screen = self.probe(route, &[scheme.entry(first_entry), scheme.entry(second_entry)])?.last;
             let layout = &mut grid.layout;
             for board in View::new(&screen, layout).boards.into_iter().rev() {
@@ -267,7 +268,9 @@ impl Searcher<'_> {
                 } else {
                     others_are_free && !was_marked_before
                 };
-                if marks.contains(&layout.marks[0]) && are_new && is_clean && !is_own_choice {
+                // Quotes and spaces move about when a cell changes width; then the other reading is the right one.
+                let are_marks = marks.iter().all(|mark| !mark.is_whitespace() && !"'\",|[]".contains(*mark));
+                if marks.contains(&layout.marks[0]) && are_marks && are_new && is_clean && !is_own_choice {
                     layout.marks = marks;
                     return Ok(true);
                 }
