@@ -114,6 +114,10 @@ type Recordings = Vec<(Fixture, Snapshot)>;
 fn play_fixtures(folder: &Path, settings: &Settings) -> Result<(Recordings, Vec<String>)> {
     let fixtures = fixture::read_all(folder, settings.variant)?;
     let (mut snapshots, mut notes) = (Vec::new(), Vec::new());
+    // A reference may need `build` and `run`, which the teacher can only set after `init`.
+    if fixtures.is_empty() {
+        return Ok((snapshots, notes));
+    }
     let Some(reference) = &settings.reference else {
         let variant =
             settings.variant.context("assignment.toml names neither a `variant` nor a `reference`; add one")?;

@@ -146,7 +146,7 @@ impl Origin {
         }
     }
 
-    fn mistake(&self, place: Range<usize>, message: &str) -> anyhow::Error {
+    pub fn mistake(&self, place: Range<usize>, message: &str) -> anyhow::Error {
         let number = self.text[..place.start.min(self.text.len())].matches('\n').count();
         let line = self.text.lines().nth(number).unwrap_or("");
         anyhow!("{}, line {}: {message}\n    {}", self.path.display(), number + 1, line.trim())

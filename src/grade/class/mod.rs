@@ -31,6 +31,13 @@ pub struct Row<'a> {
     pub grade: Grade,
 }
 
+impl Row<'_> {
+    /// From a person, in `points.csv`.
+    pub fn awaits_points(&self) -> bool {
+        self.grade.items().iter().any(|item| item.by_person && item.pending_points > 0.0)
+    }
+}
+
 pub struct Examined {
     pub evidence: Vec<Evidence>,
     pub from_cache: usize,

@@ -62,6 +62,7 @@ impl GivenPoints {
                     + 1
             });
             let student = plain(record.get(key).unwrap_or(""));
+            given.0.entry(student.to_owned()).or_default();
             for (column, cell) in
                 record.iter().map(plain).enumerate().filter(|&(column, cell)| column != key && !cell.is_empty())
             {
@@ -97,14 +98,22 @@ impl GivenPoints {
         let as_a_number = || {
             self.0.get(student.trim_start_matches('0')).filter(|_| student.bytes().all(|byte| byte.is_ascii_digit()))
         };
-        self.0.get(student).or_else(as_a_number)
+        let exact = self.0.get(student);
+        exact.filter(|points| !points.is_empty()).or_else(as_a_number).or(exact)
     }
 
     /// Those who were given points but are not in this class.
     pub fn strangers(&self, rows: &[Row]) -> Vec<&str> {
         let is_used =
             |points| rows.iter().any(|row| self.of(&row.student.id).is_some_and(|used| std::ptr::eq(used, points)));
-        self.0.iter().filter(|(_, points)| !is_used(*points)).map(|(student, _)| &**student).collect()
+        let unused = self.0.iter().filter(|(_, points)| !points.is_empty() && !is_used(*points));
+        unused.map(|(student, _)| &**student).collect()
+    }
+
+    /// Those who await points but have no row, having handed in after the file was made.
+    pub fn unlisted<'r>(&self, rows: &'r [Row]) -> Vec<&'r str> {
+        let unlisted = rows.iter().filter(|row| row.awaits_points() && self.of(&row.student.id).is_none());
+        unlisted.map(|row| &*row.student.id).collect()
     }
 }
 

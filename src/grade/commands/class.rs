@@ -74,13 +74,14 @@ pub fn run(arguments: Arguments) -> Result<u8> {
         examined.from_cache
     );
     summary += &summarise(folder, &rows, queued);
-    summary += &list(
-        &format!("In {POINTS_FILE} but not in this class"),
-        &GivenPoints::read(folder, &assignment)?.strangers(&rows),
-    );
+    let given = GivenPoints::read(folder, &assignment)?;
+    summary += &list("  Add a row for", &given.unlisted(&rows));
+    summary += &list(&format!("In {POINTS_FILE} but not in this class"), &given.strangers(&rows));
     if let Some(path) = &arguments.gradebook {
         let filled = fill(path, &rows)?;
-        let copy = grading.results().join("gradebook").with_extension(path.extension().unwrap_or("csv".as_ref()));
+        // Blackboard calls its tab-separated file .xls. Another ending could be that of a student's feedback.
+        let ending = path.extension().filter(|&ending| ending == "xls" || ending == "tsv").unwrap_or("csv".as_ref());
+        let copy = grading.results().join("gradebook").with_extension(ending);
         files::write(&copy, &filled.bytes)?;
         summary += &format!(
             "Upload {}: {} in the column {:?}\n",
@@ -145,10 +146,7 @@ fn summarise(folder: &Path, rows: &[Row], queued: usize) -> String {
             shell_word(&folder.to_string_lossy())
         );
     }
-    let by_hand = rows
-        .iter()
-        .filter(|row| row.grade.items().iter().any(|item| item.by_person && item.pending_points > 0.0))
-        .count();
+    let by_hand = rows.iter().filter(|row| row.awaits_points()).count();
     if by_hand > 0 {
         summary +=
             &format!("{} to score by hand, in {}\n", count(by_hand, "submission"), folder.join(POINTS_FILE).display());

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde::Deserialize;
+use toml::Spanned;
 
 use crate::assignment::Origin;
 use crate::files;
@@ -29,7 +30,7 @@ struct File {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Entry {
-    id: String,
+    id: Spanned<String>,
     decision: Decision,
     #[serde(rename = "about")]
     _about: Option<String>,
@@ -41,8 +42,15 @@ fn read(assignment: &Path) -> Result<String> {
 }
 
 pub fn read_decisions(assignment: &Path) -> Result<Decisions> {
-    let (file, _) = Origin::parse::<File>(&read(assignment)?, &assignment.join(DECISIONS_FILE), FORMAT)?;
-    Ok(file.decided.into_iter().map(|entry| (entry.id, entry.decision)).collect())
+    let (file, origin) = Origin::parse::<File>(&read(assignment)?, &assignment.join(DECISIONS_FILE), FORMAT)?;
+    let mut decisions = Decisions::new();
+    for Entry { id, decision, .. } in file.decided {
+        // Merging two graders' files can leave both answers.
+        if decisions.insert(id.get_ref().trim().to_owned(), decision).is_some_and(|earlier| earlier != decision) {
+            return Err(origin.mistake(id.span(), "an earlier entry decides this the other way; keep one of them"));
+        }
+    }
+    Ok(decisions)
 }
 
 /// Each as (id, decision, what it is about).

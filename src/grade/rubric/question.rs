@@ -101,14 +101,20 @@ fn ask(id: &str, topic: Topic, summary: String, expected: String, actual: String
     Question { id: id.to_owned(), topic, summary, expected, actual, stakes: Vec::new() }
 }
 
+impl Difference {
+    /// In one line.
+    pub fn summary(&self) -> String {
+        let quoted = |line: &String| format!("{:?}", shorten(line, 160));
+        match (&self.expected, &self.actual) {
+            (Some(expected), Some(actual)) => format!("{} in place of {}", quoted(actual), quoted(expected)),
+            (Some(expected), None) => format!("{} is missing", quoted(expected)),
+            (None, actual) => format!("{} is extra", actual.as_ref().map(quoted).unwrap_or_default()),
+        }
+    }
+}
+
 /// Both sides are the golden transcript, so that this one line is all that differs.
 fn of_difference(difference: &Difference) -> Question {
-    let quoted = |line: &String| format!("{:?}", shorten(line, 160));
-    let summary = match (&difference.expected, &difference.actual) {
-        (Some(expected), Some(actual)) => format!("{} in place of {}", quoted(actual), quoted(expected)),
-        (Some(expected), None) => format!("{} is missing", quoted(expected)),
-        (None, actual) => format!("{} is extra", actual.as_ref().map(quoted).unwrap_or_default()),
-    };
     let side = |line: &Option<String>| {
         let shown = line
             .as_ref()
@@ -122,5 +128,5 @@ fn of_difference(difference: &Difference) -> Question {
         )
     };
     let topic = if difference.whitespace_only { Topic::Whitespace } else { Topic::Wording };
-    ask(&difference.id, topic, summary, side(&difference.expected), side(&difference.actual))
+    ask(&difference.id, topic, difference.summary(), side(&difference.expected), side(&difference.actual))
 }

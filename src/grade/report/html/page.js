@@ -1,0 +1,75 @@
+// @ts-check
+// Sorts, searches and opens the rows of report.html. It moves and hides elements, and never writes markup.
+"use strict";
+
+(() => {
+  const table = /** @type {HTMLTableElement} */ (document.getElementById("students"));
+  const search = /** @type {HTMLInputElement} */ (document.getElementById("search"));
+  const shown = /** @type {HTMLOutputElement} */ (document.getElementById("shown"));
+  const headings = Array.from(table.rows[0].cells);
+  const collator = new Intl.Collator(undefined, { numeric: true });
+
+  /**
+   * Without case and accents, so that "zoe" finds "Zoë".
+   * @param {string} text
+   */
+  function fold(text) {
+    return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  }
+
+  const students = Array.from(table.tBodies, (body) => {
+    const cells = Array.from(body.rows[0].cells);
+    const texts = cells.map((cell) => cell.textContent ?? "");
+    const values = cells.map((cell, column) => (cell.dataset.number ? Number(cell.dataset.number) : texts[column]));
+    return { body, values, text: fold(texts.join(" ")), keys: (body.dataset.keys ?? "").split(" ") };
+  });
+
+  function filter() {
+    const words = fold(search.value).split(/\s+/);
+    for (const { body, text, keys } of students) {
+      body.hidden = !words.every((word) => text.includes(word) || keys.includes(word));
+    }
+    shown.value = `${students.filter(({ body }) => !body.hidden).length} of ${students.length} shown`;
+  }
+
+  /** @param {number} column */
+  function sortBy(column) {
+    const sign = headings[column].getAttribute("aria-sort") === "ascending" ? -1 : 1;
+    headings.forEach((heading) => heading.removeAttribute("aria-sort"));
+    headings[column].setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+    const sorted = [...students].sort((first, second) => {
+      const [a, b] = [first.values[column], second.values[column]];
+      return sign * (typeof a === "number" && typeof b === "number" ? a - b : collator.compare(`${a}`, `${b}`));
+    });
+    table.append(...sorted.map(({ body }) => body));
+  }
+
+  /** @param {HTMLButtonElement} button */
+  function toggle(button) {
+    const detail = /** @type {HTMLElement} */ (document.getElementById(button.getAttribute("aria-controls") ?? ""));
+    detail.hidden = !detail.hidden;
+    button.setAttribute("aria-expanded", String(!detail.hidden));
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    const button = target instanceof Element ? target.closest("button") : null;
+    if (button?.dataset.find) {
+      search.value = button.dataset.find;
+      filter();
+      search.focus();
+    } else if (button?.hasAttribute("aria-controls")) {
+      toggle(button);
+    } else if (button) {
+      sortBy(headings.findIndex((heading) => heading.contains(button)));
+    }
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "/" && event.target !== search && !event.ctrlKey && !event.metaKey) {
+      event.preventDefault();
+      search.select();
+      search.focus();
+    }
+  });
+  search.addEventListener("input", filter);
+  filter();
+})();

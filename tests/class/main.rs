@@ -1,0 +1,14 @@
+//! Grades small classes through the real `ttt-grade` and the real `cargo insta`.
+#![cfg(all(target_os = "linux", feature = "grader"))]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod assignments;
+mod course;
+mod gradebooks;
+mod page;
+mod privacy;
+mod reruns;
+mod review;
+mod scoring;

@@ -1,0 +1,71 @@
+//! `report.html`, in Chromium.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::common::has;
+use crate::course::{Course, GREETER, SOLO, WRONG_SPOT, assert_has, changed};
+
+/// What `page-driver.js` saw.
+fn drive(course: &Course) -> Value {
+    let page = course.read("hw5/results/report.html");
+    course.write("driven.html", format!("{page}<script>{}</script>", include_str!("page-driver.js")));
+    let mut chromium = assert_cmd::Command::new("chromium");
+    chromium
+        .args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync", "--dump-dom"])
+        .args(["--disable-background-networking", "--disable-component-update"])
+        .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
+        .arg(format!("--user-data-dir={}", course.path("profile").display()))
+        .arg(format!("file://{}", course.path("driven.html").display()));
+    let output = chromium.timeout(Duration::from_secs(300)).assert().success().get_output().stdout.clone();
+    let dom = String::from_utf8(output).unwrap();
+    let seen = dom.split_once("<pre id=\"seen\">").and_then(|(_, rest)| rest.split_once("</pre>")).expect(&dom).0;
+    serde_json::from_str(&seen.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")).unwrap()
+}
+
+#[test]
+fn the_page_sorts_searches_and_keeps_text_as_text() {
+    if !has(&["chromium", "gcc"]) {
+        return;
+    }
+    let (name, markup) = ("<i class=\"injected\">", "</pre></script><i class=injected>&amp;");
+    let course = Course::of_variant("solo");
+    course.hand_in_c(name, &changed(SOLO, "please enter spot", markup));
+    course.write(&format!("class/{name}/{name}.md"), markup);
+    course.hand_in_c("s2", WRONG_SPOT);
+    course.hand_in_c("s10", &changed(SOLO, "return 0;", &format!("return \"{markup}\" 0;")));
+    course.hand_in_c("Zoë", SOLO);
+    course.grade();
+
+    let seen = drive(&course);
+    assert_eq!(seen["injected"], 0);
+    assert_eq!(seen["links"], 0);
+    assert_eq!(seen["byName"], json!([name, "s2", "s10", "Zoë"]));
+    assert_eq!(seen["byScore"], json!(["s10", "s2", name, "Zoë"]));
+    assert_eq!(seen["byScoreAgain"], json!(["Zoë", name, "s2", "s10"]));
+    assert_eq!(seen["searches"], json!({"zoe": ["Zoë"], "FAIL s1": ["s10"], "nobody": []}));
+    assert_eq!(seen["byBug"], json!({"build-failed": ["s10"], "wrong-board": ["s2"], "wording": [name]}));
+    assert_eq!(seen["focusAfterSlash"], "search");
+    assert_eq!(seen["bars"], json!(["", "", "", "1", "", "", "", "1", "1", "1", ""]));
+    assert_eq!(seen["board"], json!(["", "0", "", "", "", "", "", "", ""]));
+    assert_eq!(seen["openBeforeAndAfter"], json!([0, 4]));
+    let detail = |student: &str| seen["details"][student].as_str().unwrap();
+    assert_has(detail(name), &format!("please enter spot: {markup}: "));
+    assert_has(detail(name), &format!("printf(\"{markup}: \");"));
+    assert_has(detail(name), &format!("Report handed in: {name}.md"));
+    assert_has(detail("s2"), "No report was handed in");
+    assert_has(detail("s2"), "3.5 / 7");
+}
+
+#[test]
+fn huge_sources_are_cut_and_the_page_says_so() {
+    let course = Course::greeter();
+    course.hand_in_script("huge", GREETER);
+    (0..20).for_each(|part| course.write(&format!("class/huge/part{part}.c"), "<".repeat(200_000)));
+    course.grade();
+    let page = course.read("hw5/results/report.html");
+    assert!(page.len() < 250_000, "{}", page.len());
+    assert_has(&page, "The whole is 200000 bytes");
+    assert_has(&page, "Files left out to keep this page small: 20.");
+}

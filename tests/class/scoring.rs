@@ -1,0 +1,120 @@
+//! What earns which points.
+
+use serde_json::{Value, json};
+
+use crate::common::has;
+use crate::course::{Course, GREETER, SOLO, WRONG_SPOT, assert_has, assert_lacks, changed};
+
+const SOLO_ITEMS: [&str; 6] = ["skeleton", "initBoard", "printBoard", "markBoard", "wording", "style"];
+
+#[test]
+fn solo_gives_partial_credit_by_rule() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let renamed = changed(SOLO, "initBoard", "setUp") + "// void initBoard() {}\nchar *s = \"initBoard() {\";\n";
+    let programs = [
+        ("correct", SOLO.to_owned(), "1 4 5 7 1 pending"),
+        ("crlf", changed(SOLO, "\\n", "\\r\\n").replace('\n', "\r\n"), "1 4 5 7 1 pending"),
+        ("spaced", changed(SOLO, " %d  %d  %d\\n", "%d %d %d \\n"), "1 4 5 7 1 pending"),
+        ("logic-bug", WRONG_SPOT.to_owned(), "1 4 5 3.5 1 pending"),
+        ("bug-and-wording", changed(WRONG_SPOT, "please enter", "Enter"), "1 4 5 3.5 pending pending"),
+        ("does-not-build", changed(SOLO, "return 0;", "return 0"), "0 2 2.5 1.75 0 pending"),
+        ("function-in-comment", renamed, "1 2 5 7 1 pending"),
+        ("open-answer", changed(SOLO, "return;", "{ puts(\"Digits!\"); return; }"), "1 4 5 7 1 pending"),
+    ];
+    let course = Course::of_variant("solo");
+    programs.iter().for_each(|(student, source, _)| course.hand_in_c(student, source));
+    assert_has(&course.grade(), "1 decision to make");
+    for (student, _, points) in programs {
+        assert_eq!(course.cells(student, &SOLO_ITEMS), points, "{student}");
+    }
+}
+
+#[test]
+fn check_gives_the_classs_result_and_ignores_a_persons_items() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let course = Course::of_variant("solo");
+    course.hand_in_c("correct", SOLO);
+    course.grade();
+    let result: Value = serde_json::from_str(&course.read("hw5/results/correct.json")).unwrap();
+    let totals = ["score", "max_score", "pending_points", "status"].map(|key| result[key].clone());
+    assert_eq!(totals, [json!(18.0), json!(20.0), json!(2.0), json!("pending")]);
+    for rubric in [["--assignment", "../../hw5"], ["--variant", "solo"]] {
+        let mut check = course.command(&["check", ".", "--format", "json"]);
+        let checked = check.args(rubric).current_dir(course.path("class/correct")).assert().success();
+        assert_eq!(serde_json::from_slice::<Value>(&checked.get_output().stdout).unwrap(), result);
+    }
+}
+
+#[test]
+fn exact_comparison_shows_whitespace_and_forgives_crlf() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let course = Course::of_variant("solo");
+    course.set("compare = \"ignore-whitespace\"", "compare = \"exact\"");
+    course.hand_in_c("crlf", &changed(SOLO, "\\n", "\\r\\n"));
+    course.hand_in_c("trailing", &changed(SOLO, "%d\\n", "%d \\n"));
+    assert_has(&course.grade(), "1 decision to make");
+    assert_eq!(["crlf", "trailing"].map(|student| course.cells(student, &["wording"])), ["1", "pending"]);
+    let pair = course.pairs().into_values().next().unwrap();
+    assert_has(&pair, "Whitespace only");
+    assert_has(&pair, "·1··2··3·¶");
+    assert_has(&course.read("hw5/results/trailing.txt"), "Whitespace-only difference");
+}
+
+#[test]
+fn a_persons_points_are_read_and_never_overwritten() {
+    let course = Course::greeter();
+    course.set(
+        "each_fixture = true",
+        "each_fixture = true\n[[item]]\nname = \"style\"\npoints = 3\nchecks = [\"person\"]",
+    );
+    course.hand_in_script("right", GREETER);
+    assert_has(&course.grade(), "1 submission to score by hand");
+    assert_eq!(course.read("hw5/points.csv"), "student,name,style\nright,right,\n");
+
+    let edited = "student;style;builds;note\r\nright;2,5;0;tidy\r\nmisspelt;1;;\r\n";
+    course.write("hw5/points.csv", edited);
+    course.hand_in_script("late", GREETER);
+    let summary = course.grade();
+    assert_has(&summary, "but not in this class: misspelt");
+    assert_has(&summary, "Add a row for: late\n");
+    assert_eq!([course.standing("right"), course.standing("late")], ["3.5 graded", "2 pending"]);
+    assert_eq!(course.read("hw5/points.csv"), edited);
+
+    course.edit("hw5/points.csv", "2,5", "4");
+    assert_has(&course.refused(&["class", "hw5", "class"]), "line 2: `4` is not a number from 0 to 3");
+}
+
+#[test]
+fn bad_submissions_get_a_row_and_stop_nobody() {
+    let course = Course::greeter();
+    course.set("cpu_seconds = 5", "cpu_seconds = 0.3");
+    course.hand_in_script("right", GREETER);
+    course.hand_in_script("spins", "ulimit -t 20\nwhile :; do :; done\n");
+    course.write("class/corrupt.zip", "not a zip");
+    std::fs::create_dir(course.path("class/empty")).unwrap();
+    assert_has(&course.grade(), "4 submissions");
+    assert_eq!([course.standing("right"), course.standing("spins")], ["2 graded", "1 pending"]);
+    assert_eq!([course.standing("corrupt"), course.standing("empty")], [" unscored", " unscored"]);
+    assert_has(&course.cells("corrupt", &["note"]), "corrupt");
+    assert_lacks(&course.pairs().into_values().collect::<String>(), "corrupt");
+}
+
+#[test]
+fn a_waived_finding_costs_nothing() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let course = Course::of_variant("solo");
+    course.hand_in_c("wraps", &changed(SOLO, "if (spot >= 1 &&", "if (spot == 0) spot = 9;\nif (spot >= 1 &&"));
+    course.grade();
+    assert_eq!(course.cells("wraps", &["verdict", "markBoard", "wording"]), "fail 5.25 1");
+    course.set("waive = []", "waive = [\"invalid-accepted\"]");
+    assert_has(&course.grade(), "1 unchanged");
+    assert_eq!(course.cells("wraps", &["verdict", "markBoard", "wording"]), "pass 7 1");
+}
