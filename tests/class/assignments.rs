@@ -43,6 +43,7 @@ fn a_mistake_in_the_settings_gets_its_line_and_a_suggestion() {
         ("checks = [\"grid\"]", "checks = [\"gird\"]", "did you mean `grid`?"),
         ("checks = [\"grid\"]", "checks = [\"wins\"]", "no such rule"),
         ("points = 7", "points = \"7\"", "without quotes"),
+        ("points = 7", "points =\u{a0}7", "non-breaking spaces"),
         ("points = 7", "points = -7", "from 0"),
         ("points = 7", "pionts = 7", "did you mean `points`?"),
         ("name = \"style\"", "name = \"score\"", "choose another"),

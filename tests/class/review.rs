@@ -200,17 +200,26 @@ fn three_hundred_submissions_with_ten_differences_give_ten_pairs() {
 }
 
 #[test]
-fn a_games_cell_contents_do_not_multiply_pairs() {
+fn changes_on_one_screen_of_a_game_do_not_multiply_pairs() {
     if !has(&["gcc"]) {
         return;
     }
     let course = Course::of_variant("solo");
-    let changes = [("please enter", "Enter"), ("invalid entry", "Bad entry"), (" %d  %d  %d", " %d, %d, %d")];
-    for combination in 0..8 {
+    let changes = [
+        ("please enter spot", "Go"),
+        (" %d  %d  %d", " %d, %d, %d"),
+        ("    initBoard();", "    puts(\"Welcome\"); initBoard();"),
+        ("    int spot = 0;", "    int spot = 0; puts(\"Pick a spot\");"),
+        // Only whitespace, so no difference.
+        ("entry. please", "entry.\\nplease"),
+    ];
+    for combination in 0..1 << changes.len() {
         let chosen = changes.iter().enumerate().filter(|(bit, _)| combination >> bit & 1 == 1);
         let source = chosen.fold(SOLO.to_owned(), |source, (_, (old, new))| changed(&source, old, new));
         course.hand_in_c(&format!("s{combination}"), &source);
     }
-    assert_has(&course.grade(), "8 pass");
-    assert_eq!(course.pairs().len(), 3, "{:#?}", course.pairs());
+    assert_has(&course.grade(), "32 pass");
+    let pairs = course.pairs();
+    assert_eq!(pairs.len(), 4, "{pairs:#?}");
+    pairs.values().for_each(|pair| assert_has(pair, "Who: 16 students"));
 }

@@ -176,6 +176,7 @@ fn with_suggestion(message: &str, text: &str) -> String {
             message.replace("f64", "a number, without quotes").replace("u64", "a whole number")
         }
         _ if text.contains(['“', '”']) => format!("{message}; use straight quotes, not curly ones"),
+        _ if text.contains('\u{a0}') => format!("{message}; the file has non-breaking spaces, so retype the spaces"),
         _ => format!("{message}; a setting reads `name = \"text\"` or `name = 5`"),
     }
 }

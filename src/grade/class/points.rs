@@ -13,7 +13,7 @@ use crate::rubric::item_names;
 use crate::text::suggestion;
 
 pub const POINTS_FILE: &str = "points.csv";
-/// Columns that are there for the reader.
+/// Columns that are there for the reader. Under any other heading, a number is taken for points.
 const REMARKS: [&str; 5] = ["", "name", "note", "notes", "comment"];
 
 /// By student, then by item.
@@ -69,15 +69,16 @@ impl GivenPoints {
                 let Some(heading) = headings.get(column).map(plain) else {
                     bail!("line {line} has more cells than there are headings; write a fraction as 1.5")
                 };
+                let number = cell.replace(',', ".").parse::<f64>().ok();
                 let Some((item, most, _)) = items.iter().find(|(name, ..)| name.eq_ignore_ascii_case(heading)) else {
                     anyhow::ensure!(
-                        REMARKS.contains(&&*heading.to_lowercase()),
+                        number.is_none() || REMARKS.contains(&&*heading.to_lowercase()),
                         "the column `{heading}` is no rubric item; {}",
                         suggestion(heading, items.iter().map(|(name, ..)| &**name))
                     );
                     continue;
                 };
-                let points = cell.replace(',', ".").parse().ok().filter(|points| (0.0..=*most).contains(points));
+                let points = number.filter(|points| (0.0..=*most).contains(points));
                 let points = points.with_context(|| format!("line {line}: `{cell}` is not a number from 0 to {most} for {item}; correct it, or leave the cell empty"))?;
                 if given
                     .0
@@ -137,9 +138,12 @@ mod tests {
 
     #[test]
     fn a_file_reads_as_spreadsheets_save_it() {
-        for text in
-            ["student,style\n'=a,1.5\n", "Week 5\n\nStudent;name;Style\n=a ;A;1,5\n;;\n", "style\tstudent\n1.50\t'=a"]
-        {
+        for text in [
+            "student,style\n'=a,1.5\n",
+            "Week 5\n\nStudent;name;Style\n=a ;A;1,5\n;;\n",
+            "style\tstudent\n1.50\t'=a",
+            "student,Remarks,style\n=a,see me,1.5",
+        ] {
             assert_eq!(parse(text).unwrap().of("=a").unwrap()["style"], 1.5, "{text}");
         }
     }

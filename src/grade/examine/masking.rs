@@ -1,10 +1,12 @@
 //! Sets aside what varies from game to game in a line: typed input, cell contents, marks and names.
 
+use std::collections::HashSet;
+
 use crate::assignment::Comparison;
 use crate::text::pattern;
 
-pub struct Masked<'a> {
-    pub text: &'a str,
+pub struct Masked {
+    pub text: String,
     /// What is left, as it is compared.
     pub shape: String,
     pub values: Vec<String>,
@@ -21,19 +23,19 @@ pub struct Mask<'a> {
 const PLACEHOLDER: char = '\u{fffc}';
 
 impl Mask<'_> {
-    pub fn lines<'t>(&self, screen: &'t str) -> Vec<Masked<'t>> {
+    pub fn lines(&self, screen: &str) -> Vec<Masked> {
         let counts = |line: &&str| self.comparison == Comparison::Exact || !line.trim().is_empty();
         screen.split('\n').filter(counts).map(|line| self.line(line)).collect()
     }
 
-    fn line<'t>(&self, text: &'t str) -> Masked<'t> {
+    fn line(&self, text: &str) -> Masked {
         let mut values = Vec::new();
         let is_row = self.is_game && text.matches('|').count() >= 2 && !pattern!(r"[A-Za-z]{2}").is_match(text);
         let mut shape = if is_row { mask_cells(text, &mut values) } else { self.mask_words(text, &mut values) };
         if self.comparison == Comparison::IgnoreWhitespace {
             shape.retain(|c| !c.is_whitespace());
         }
-        Masked { text, shape, values }
+        Masked { text: text.to_owned(), shape, values }
     }
 
     fn mask_words(&self, text: &str, values: &mut Vec<String>) -> String {
@@ -65,6 +67,25 @@ impl Mask<'_> {
         }
         shape
     }
+}
+
+/// Joins the lines that together make one of `others`, for when line breaks do not count.
+pub fn rejoin(lines: &[Masked], others: &[Masked]) -> Vec<Masked> {
+    const MOST_PIECES: usize = 6;
+    let wanted: HashSet<&str> = others.iter().map(|line| &*line.shape).collect();
+    let shape = |pieces: &[Masked]| pieces.iter().map(|line| &*line.shape).collect::<String>();
+    let (mut joined, mut rest) = (Vec::new(), lines);
+    while !rest.is_empty() {
+        let length = (1..=rest.len().min(MOST_PIECES)).find(|&length| wanted.contains(&*shape(&rest[..length])));
+        let (pieces, after) = rest.split_at(length.unwrap_or(1));
+        joined.push(Masked {
+            text: pieces.iter().map(|line| &*line.text).collect::<Vec<_>>().join("\n"),
+            shape: shape(pieces),
+            values: pieces.iter().flat_map(|line| line.values.clone()).collect(),
+        });
+        rest = after;
+    }
+    joined
 }
 
 /// An empty cell is a space, so a full one becomes a space too.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Evidence;
 use super::align::align;
-use super::masking::{Mask, Masked};
+use super::masking::{Mask, Masked, rejoin};
 use crate::assignment::{Assignment, Case, Comparison};
 use crate::files::digest;
 use crate::judge::{Doubt, Kind};
@@ -172,12 +172,19 @@ impl Comparer<'_> {
         {
             return Vec::new();
         }
-        let (old, new) = (mask.lines(expected), mask.lines(actual));
+        let (mut old, mut new) = (mask.lines(expected), mask.lines(actual));
+        if self.comparison == Comparison::IgnoreWhitespace {
+            new = rejoin(&new, &old);
+            old = rejoin(&old, &new);
+        }
+        let awaits_input = index + 1 < self.case.golden.screens.len();
+        let ends_in_a_prompt = |screen: &str| screen.rsplit('\n').next().is_some_and(|last| !last.trim().is_empty());
         let shapes = |lines: &[Masked]| lines.iter().map(|line| line.shape.clone()).collect::<Vec<_>>();
         let (old_shapes, new_shapes) = (shapes(&old), shapes(&new));
         let pairs = align(
             &old_shapes.iter().map(String::as_str).collect::<Vec<_>>(),
             &new_shapes.iter().map(String::as_str).collect::<Vec<_>>(),
+            awaits_input && ends_in_a_prompt(expected) && ends_in_a_prompt(actual),
         );
         let mut found = Vec::new();
         let mut next_old = 0;
@@ -191,8 +198,8 @@ impl Comparer<'_> {
             found.push(self.difference(
                 index,
                 &key,
-                old_line.map(|l| l.text),
-                new_line.map(|l| l.text),
+                old_line.map(|line| &*line.text),
+                new_line.map(|line| &*line.text),
                 [&texts(&old[..before]), &texts(&old[after..])],
             ));
         }

@@ -52,7 +52,7 @@ impl Overview {
                 (with_verdict(Verdict::Pass), "pass"),
                 (with_verdict(Verdict::Fail), "fail"),
                 (with_verdict(Verdict::Unsure), "unsure"),
-                (with_status(Status::Pending).to_string(), "with points pending"),
+                (with_status(Status::Pending).to_string(), "pending"),
                 (with_status(Status::Unscored).to_string(), "unscored"),
             ],
             bars: bars(&scored),

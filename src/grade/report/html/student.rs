@@ -11,6 +11,7 @@ use crate::rubric::{Decision, Grade, GradedFinding, Score, ShownDifference, Stat
 use crate::text::{decode, one_line};
 
 const MOST_SEARCH_KEYS: usize = 60;
+const ADVICE_TONE: &str = "plain";
 
 #[derive(Template)]
 #[template(path = "student.html")]
@@ -92,6 +93,7 @@ fn cards(grade: &Grade, mut room: Allowance) -> Vec<Card> {
         ..decided(doubt.decision)
     }));
     cards.extend(grade.differences.iter().map_while(|shown| (!room.is_spent()).then(|| difference(shown, &mut room))));
+    cards.sort_by_key(|card| card.tone == ADVICE_TONE);
     cards
 }
 
@@ -109,7 +111,7 @@ fn finding(found: &GradedFinding, room: &mut Allowance) -> Card {
     let (tone, standing) = match () {
         _ if found.waived => ("good", "waived"),
         _ if finding.kind.costs_points() => ("bad", "costs points"),
-        _ => ("plain", "advice"),
+        _ => (ADVICE_TONE, "advice"),
     };
     let cells = |row: &String| row.chars().filter(|c| !matches!(c, ' ' | '|')).collect();
     Card {
