@@ -1,13 +1,13 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, bail};
 use ttt::Variant;
 
 use super::options::{Confinement, Effort, Target, progress_bar, variant_parser};
 use crate::assignment::Assignment;
-use crate::examine::Subject;
+use crate::examine::{Evidence, Subject};
 use crate::report::Format;
-use crate::rubric::{self, Context, Decisions, Verdict};
+use crate::rubric::{self, Context, Decisions, Grade, Verdict};
 use crate::text::shell_word;
 use crate::{files, intake, review};
 
@@ -16,6 +16,7 @@ use crate::{files, intake, review};
 #[command(after_help = "Examples:
   ttt-grade check game.py
   ttt-grade check student/ --assignment hw5 --format json
+  ttt-grade check student/ --assignment hw5 --format junit --output report.xml
   ttt-grade check --variant rowcol -- java Main")]
 pub struct Arguments {
     #[command(flatten)]
@@ -39,11 +40,52 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<u8> {
-    let (assignment, decisions) = match (&arguments.assignment, arguments.variant) {
-        (Some(folder), _) => (Some(Assignment::open(folder)?), review::collect_decisions(folder, false)?),
-        (None, variant) => (variant.map(Assignment::built_in).transpose()?, Decisions::new()),
+    let grade = match open_assignment(&arguments) {
+        Ok(assignment) => {
+            let assignment = assignment.as_ref();
+            grade(&arguments, assignment).or_else(|error| not_graded(&arguments, assignment, error))?
+        }
+        Err(error) => not_graded(&arguments, None, error)?,
     };
-    let assignment = assignment.as_ref();
+    if let (Verdict::Error, Some(reason)) = (grade.verdict, &grade.reason) {
+        super::note(reason);
+    }
+    let result = arguments.format.render(&grade)?;
+    match &arguments.output {
+        Some(file) => files::write(file, anstream::adapter::strip_str(&result).to_string())?,
+        None => super::print(&result)?,
+    }
+    Ok(grade.exit_code())
+}
+
+fn open_assignment(arguments: &Arguments) -> Result<Option<Assignment>> {
+    match &arguments.assignment {
+        Some(folder) => Assignment::open(folder).map(Some),
+        None => arguments.variant.map(Assignment::built_in).transpose(),
+    }
+}
+
+fn grade(arguments: &Arguments, assignment: Option<&Assignment>) -> Result<Grade> {
+    let decisions = match &arguments.assignment {
+        Some(folder) => review::collect_decisions(folder, false)?,
+        None => Decisions::new(),
+    };
+    let evidence = examine(arguments, assignment)?;
+    let target = replay_target(arguments, assignment);
+    let context = Context { assignment, decisions: &decisions, given_points: None, target: &target };
+    Ok(rubric::grade(&name_of(&arguments.target), &evidence, context))
+}
+
+/// A platform that finds no result may record a zero, so it is given one that says whose fault this is.
+fn not_graded(arguments: &Arguments, assignment: Option<&Assignment>, error: Error) -> Result<Grade> {
+    if arguments.format == Format::Text {
+        return Err(error);
+    }
+    let context = Context { assignment, decisions: &Decisions::new(), given_points: None, target: "" };
+    Ok(rubric::grade(&name_of(&arguments.target), &Evidence::of_error(&error), context))
+}
+
+fn examine(arguments: &Arguments, assignment: Option<&Assignment>) -> Result<Evidence> {
     let limits =
         arguments.confinement.apply(assignment.map(|assignment| assignment.settings.limits).unwrap_or_default())?;
     let Target { path, command } = &arguments.target;
@@ -57,42 +99,30 @@ pub fn run(arguments: Arguments) -> Result<u8> {
         bar.inc(1);
     };
     let examiner = arguments.effort.examiner(assignment, limits, &on_game);
-    let (name, target, evidence) = match path {
-        Some(path) => (
-            name_of(path),
-            shell_word(&path.to_string_lossy()),
-            examiner.examine(&Subject::Files(&intake::single(path))),
-        ),
-        None => {
-            let words: Vec<String> = command.iter().map(|word| shell_word(word)).collect();
-            (command.join(" "), format!("-- {}", words.join(" ")), examiner.examine(&Subject::Command(command)))
-        }
+    let evidence = match path {
+        Some(path) => examiner.examine(&Subject::Files(&intake::single(path))),
+        None => examiner.examine(&Subject::Command(command)),
     };
     bar.finish_and_clear();
-
-    let own_commands = arguments
-        .assignment
-        .as_ref()
-        .filter(|_| assignment.is_some_and(|assignment| assignment.settings.run.is_some()));
-    let target = own_commands
-        .map_or(target.clone(), |folder| format!("--assignment {} {target}", shell_word(&folder.to_string_lossy())));
-    let grade = rubric::grade(
-        &name,
-        &evidence,
-        Context { assignment, decisions: &decisions, given_points: None, target: &target },
-    );
-    if let (Verdict::Error, Some(reason)) = (grade.verdict, &grade.reason) {
-        super::note(reason);
-    }
-    let result = arguments.format.render(&grade)?;
-    match &arguments.output {
-        Some(file) => files::write(file, anstream::adapter::strip_str(&result).to_string())?,
-        None => super::print(&result)?,
-    }
-    Ok(grade.exit_code())
+    Ok(evidence)
 }
 
-fn name_of(path: &Path) -> String {
+/// The shell words that name the program to `ttt-grade transcript`.
+fn replay_target(arguments: &Arguments, assignment: Option<&Assignment>) -> String {
+    let Target { path, command } = &arguments.target;
+    let target = match path {
+        Some(path) => shell_word(&path.to_string_lossy()),
+        None => format!("-- {}", command.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")),
+    };
+    let has_own_commands = assignment.is_some_and(|assignment| assignment.settings.run.is_some());
+    match arguments.assignment.as_ref().filter(|_| has_own_commands) {
+        Some(folder) => format!("--assignment {} {target}", shell_word(&folder.to_string_lossy())),
+        None => target,
+    }
+}
+
+fn name_of(target: &Target) -> String {
+    let Some(path) = &target.path else { return target.command.join(" ") };
     let real = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().unwrap_or_default() };
     if real.is_dir() { real.file_name() } else { real.file_stem() }.unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -1,7 +1,9 @@
 //! The command line. Each subcommand parses, calls and prints.
 
+mod bundle;
 mod check;
 mod class;
+mod completions;
 mod doctor;
 mod init;
 mod options;
@@ -41,7 +43,9 @@ enum Command {
     Init(init::Arguments),
     Record(record::Arguments),
     Class(class::Arguments),
+    Bundle(bundle::Arguments),
     Doctor(doctor::Arguments),
+    Completions(completions::Arguments),
 }
 
 pub fn main() -> ExitCode {
@@ -67,7 +71,9 @@ fn dispatch(command: Command) -> Result<u8> {
         Command::Init(arguments) => init::run(arguments),
         Command::Record(arguments) => record::run(arguments),
         Command::Class(arguments) => class::run(arguments),
+        Command::Bundle(arguments) => bundle::run(arguments),
         Command::Doctor(arguments) => doctor::run(arguments),
+        Command::Completions(arguments) => completions::run(arguments),
     }
 }
 

@@ -1,8 +1,14 @@
 //! One file for each format. They render the result record, and never judge.
 
+mod autolab;
+mod cases;
 pub mod csv;
+mod gradescope;
 pub mod html;
 pub mod json;
+pub mod junit;
+mod prairielearn;
+mod tap;
 pub mod text;
 
 use anyhow::Result;
@@ -15,6 +21,11 @@ pub enum Format {
     #[default]
     Text,
     Json,
+    Junit,
+    Tap,
+    Gradescope,
+    Autolab,
+    Prairielearn,
 }
 
 impl Format {
@@ -23,6 +34,11 @@ impl Format {
         match self {
             Format::Text => Ok(text::coloured(grade)),
             Format::Json => json::render(grade),
+            Format::Junit => junit::render(grade),
+            Format::Tap => Ok(tap::render(grade)),
+            Format::Gradescope => Ok(gradescope::render(grade)),
+            Format::Autolab => Ok(autolab::render(grade)),
+            Format::Prairielearn => Ok(prairielearn::render(grade)),
         }
     }
 }

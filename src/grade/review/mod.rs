@@ -3,5 +3,6 @@
 mod decisions;
 mod queue;
 
+pub use decisions::DECISIONS_FILE;
 use decisions::read_decisions;
 pub use queue::{Queue, collect_decisions};

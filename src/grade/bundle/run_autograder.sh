@@ -1,0 +1,55 @@
+#!/bin/bash
+# Grades submission/ by source/assignment, and writes results/results.json.
+# Those are in $AUTOGRADER_ROOT, or else in the working directory.
+set -euo pipefail
+
+# Sets `grader` to the command that starts the grader in the folder $1.
+find_grader() {
+    local runtime
+    runtime=$(cd "$1" && pwd)
+    grader=("$runtime/ttt-grade")
+    if [[ -e $runtime/ld.so ]]; then
+        export TTT_GRADE_RUNTIME=$runtime
+        grader=("$runtime/ld.so" --library-path "$runtime" "$runtime/ttt-grade")
+    fi
+    # Not every unzip keeps the modes.
+    chmod u+x "${grader[0]}"
+}
+
+if [[ ${1-} == --doctor ]]; then
+    find_grader "$(dirname "$0")/runtime"
+    exec "${grader[@]}" doctor
+fi
+
+cd "${AUTOGRADER_ROOT:-.}"
+if [[ ! -d source || ! -d submission ]]; then
+    echo "run_autograder: $PWD lacks source/ or submission/; set AUTOGRADER_ROOT" >&2
+    exit 2
+fi
+
+# This stands if the grader cannot start or is killed. It has no score, so that it is nobody's zero.
+mkdir -p results
+cat >results/results.json <<'JSON'
+{"output_format": "text", "output": "Not graded. The grader did not finish; please tell the course staff."}
+JSON
+
+# The program runs as a user of its own, whom this keeps out even without namespaces and Landlock.
+chmod go-rwx . source results
+
+find_grader source/runtime
+options=(--jobs=1 @LIMITS@)
+# Without that user, only a whole sandbox will do.
+if ! grep -q 'separate user.*in force' <<<"$("${grader[@]}" doctor)"; then
+    options+=(--require-sandbox)
+fi
+
+# Stops short of Gradescope's ten minutes, after which it would record a zero.
+status=0
+timeout --kill-after=10 560 "${grader[@]}" check submission --assignment source/assignment \
+    --format gradescope --output results/results.json "${options[@]}" || status=$?
+
+# 1 and 3 are verdicts on the submission, not failures of the autograder.
+case $status in
+0 | 1 | 3) exit 0 ;;
+*) exit "$status" ;;
+esac

@@ -1,0 +1,19 @@
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+/// Print a script that lets a shell complete these commands
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  source <(ttt-grade completions bash)
+  ttt-grade completions fish > ~/.config/fish/completions/ttt-grade.fish")]
+pub struct Arguments {
+    shell: Shell,
+}
+
+pub fn run(Arguments { shell }: Arguments) -> Result<u8> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut super::CommandLine::command(), "ttt-grade", &mut script);
+    super::print(&String::from_utf8(script)?)?;
+    Ok(0)
+}

@@ -1,0 +1,31 @@
+//! The Test Anything Protocol. Version 13, because `prove` fails a stream that declares 14.
+
+use super::cases::{self, Case};
+use crate::rubric::{Grade, ItemStatus};
+use crate::text::indent;
+
+const VERSION: &str = "TAP version 13";
+
+pub fn render(grade: &Grade) -> String {
+    if let Some(fault) = cases::our_fault(grade) {
+        return format!("{VERSION}\nBail out! {fault}\n");
+    }
+    let cases = cases::of(grade, cases::BUDGET);
+    let points: String = cases.iter().zip(1..).map(|(case, number)| test_point(case, number)).collect();
+    format!("{VERSION}\n1..{}\n{points}", cases.len())
+}
+
+fn test_point(case: &Case, number: usize) -> String {
+    let name = case.name.replace('\\', r"\\").replace('#', r"\#");
+    let line = match case.status {
+        ItemStatus::Passed => format!("ok {number} - {name}"),
+        ItemStatus::Failed => format!("not ok {number} - {name}"),
+        ItemStatus::Pending => format!("ok {number} - {name} # SKIP awaits a person"),
+    };
+    let Case { score, max_score, pending_points, .. } = case;
+    // A program's text goes in comments, where no consumer can take it for a result or for YAML.
+    format!(
+        "{line}\n  ---\n  score: {score}\n  max_score: {max_score}\n  pending_points: {pending_points}\n  ...\n{}",
+        indent(&case.explanation(), "# ")
+    )
+}
