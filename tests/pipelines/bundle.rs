@@ -1,0 +1,145 @@
+use std::fs;
+use std::path::Path;
+
+use assert_cmd::Command;
+use predicates::str::contains;
+use serde_json::{Value, json};
+
+use crate::common::{folder_with, grader, has};
+use crate::course::{Course, GREETER, HIDDEN_INPUT, RUDE, column, json, stdout};
+use crate::gradescope::{Autograder, without_namespaces_or_landlock};
+
+/// Grades one of the example class's programs.
+fn grade_example(autograder: &Autograder, name: &str) -> Value {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/class/submissions").join(name);
+    let source = fs::read_dir(folder).unwrap().next().unwrap().unwrap();
+    autograder.grade(&[(source.file_name().to_str().unwrap(), &fs::read_to_string(source.path()).unwrap())], 0)
+}
+
+#[track_caller]
+fn assert_says(results: &Value, words: &str) {
+    assert!(results["output"].as_str().unwrap().contains(words), "{results:#}");
+}
+
+#[test]
+fn grades_every_kind_of_submission() {
+    let folder = folder_with(&[]);
+    let assignment = folder.path().join("hw5");
+    grader().arg("init").arg(&assignment).args(["--variant", "solo"]).assert().success();
+    let Some(autograder) = Autograder::of(&assignment).filter(|_| has(&["gcc", "g++"])) else { return };
+
+    let correct = grade_example(&autograder, "correct");
+    assert_eq!(correct["score"], 18.0, "{correct:#}");
+    assert_eq!(column(&correct["tests"], "status"), json!(["passed", "passed", "passed", "passed", "passed", null]));
+
+    let faulty = grade_example(&autograder, "wrong-spot");
+    assert!((1.0..18.0).contains(&faulty["score"].as_f64().unwrap()), "{faulty:#}");
+    assert_eq!(faulty["tests"][3]["status"], "failed");
+    assert!(faulty["tests"][3]["output"].as_str().unwrap().contains("Replay:"), "{faulty:#}");
+
+    let broken = autograder.grade(&[("game.c", "int main(void) { return missing; }")], 0);
+    assert_eq!(broken["score"], 0.0);
+    assert_says(&broken, "game.c:1");
+
+    let flood = "#include <stdio.h>\nint main(void) { for (long n = 0; n < 5000000; n++) puts(\"Your move\"); }";
+    let flooding = autograder.grade(&[("game.c", flood)], 0);
+    assert_eq!(flooding["score"], 1.0, "{flooding:#}");
+    assert_says(&flooding, "FAIL");
+    assert!(flooding.to_string().len() < 100_000);
+
+    let empty = autograder.grade(&[], 0);
+    assert_eq!(empty["score"], 0.0);
+    assert_says(&empty, "empty");
+}
+
+fn assert_locked_away() {
+    let Some(course) = Course::new() else { return };
+    let Some(autograder) = Autograder::of(&course.path("hw")) else { return };
+    let program = format!(
+        "import os\n\
+         def attempt(path, mode):\n  try: open(os.path.join({:?}, path), mode); return 'opened'\n  \
+         except OSError: return 'refused'\n\
+         input('Name? ')\n\
+         print(attempt('source/assignment/fixtures/ada.txt', 'r'), attempt('results/results.json', 'w'), \
+         attempt('results/other', 'w'), attempt('submission_metadata.json', 'r'))\n",
+        autograder.path("")
+    );
+    fs::write(autograder.path("submission_metadata.json"), "{}").unwrap();
+    let results = autograder.grade(&[("main.py", &program)], 0);
+    assert_says(&results, "refused refused refused refused");
+    assert_eq!(results["score"], 1.0);
+}
+
+#[test]
+fn a_program_can_neither_read_the_assignment_nor_write_results() {
+    assert_locked_away();
+}
+
+#[test]
+fn nor_can_it_without_namespaces_and_landlock() {
+    without_namespaces_or_landlock();
+    assert_locked_away();
+}
+
+#[test]
+fn holds_the_decisions_and_nothing_private() {
+    let Some(course) = Course::new().filter(|_| has(&["cargo-insta"])) else { return };
+    course.edit_settings("\"reject\"", "\"review\"");
+    course.write("class/rude/main.py", RUDE);
+    course.grader(&["class", "hw", "class"]).assert().success();
+    Command::new("cargo-insta").arg("accept").current_dir(course.path("hw")).assert().success();
+    let Some(autograder) = Autograder::of(&course.path("hw")) else { return };
+
+    let entries = fs::read_dir(autograder.path("source/assignment")).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name()).collect();
+    names.sort();
+    assert_eq!(names, ["assignment.toml", "decisions.toml", "fixtures", "snapshots"]);
+    let results = autograder.grade(&[("main.py", RUDE)], 0);
+    assert_eq!(results["score"], 5.0, "{results:#}");
+    assert!(!results.to_string().contains(HIDDEN_INPUT), "{results:#}");
+}
+
+#[test]
+fn lowers_limits_that_the_platform_cannot_meet() {
+    let Some(course) = Course::new() else { return };
+    course.edit_settings("[\"secret-*\"]\n", "[]\nbudget_seconds = 3000\n[limits]\nmemory_mb = 4000\n");
+    course.grader(&["bundle", "hw"]).assert().success().stderr(contains("budget_seconds is lowered to 300"));
+    let Some(autograder) = Autograder::of(&course.path("hw")) else { return };
+    let greedy = format!("import time\nballast = b'x' * (700 << 20)\ntime.sleep(1)\n{GREETER}");
+    assert_says(&autograder.grade(&[("main.py", &greedy)], 0), "memory limit");
+}
+
+#[test]
+fn a_grader_that_cannot_start_leaves_no_score() {
+    let Some(course) = Course::new() else { return };
+    let Some(autograder) = Autograder::of(&course.path("hw")) else { return };
+    fs::remove_dir_all(autograder.path("source/runtime")).unwrap();
+    let results = autograder.grade(&[("main.py", GREETER)], 1);
+    assert!(results.get("score").is_none());
+    assert_says(&results, "Not graded");
+}
+
+#[test]
+fn the_grader_starts_in_a_root_with_no_c_library() {
+    let Some(course) = Course::new().filter(|_| has(&["chroot"])) else { return };
+    let Some(autograder) = Autograder::of(&course.path("hw")) else { return };
+    let mut jailed = Command::new("chroot");
+    jailed.arg(autograder.path("source"));
+    if autograder.path("source/runtime/ld.so").exists() {
+        jailed.args(["/runtime/ld.so", "--library-path", "/runtime"]);
+    }
+    jailed.args(["/runtime/ttt-grade", "--version"]);
+    assert_eq!(stdout(jailed, 0), concat!("ttt-grade ", env!("CARGO_PKG_VERSION"), "\n"));
+}
+
+#[test]
+fn the_root_can_be_named_and_the_grader_tried_alone() {
+    let Some(course) = Course::new() else { return };
+    let Some(autograder) = Autograder::of(&course.path("hw")) else { return };
+    let script = || Command::new(autograder.path("source/run_autograder"));
+    script().arg("--doctor").assert().success().stdout(contains("Protections"));
+    script().current_dir(course.path("")).assert().code(2).stderr(contains("AUTOGRADER_ROOT"));
+    crate::course::write(&autograder.path("submission/main.py"), GREETER);
+    script().current_dir(course.path("")).env("AUTOGRADER_ROOT", autograder.path("")).assert().success();
+    assert_eq!(json(&fs::read_to_string(autograder.path("results/results.json")).unwrap())["score"], 5.0);
+}
