@@ -12,8 +12,7 @@ use crate::gradescope::{Autograder, without_namespaces_or_landlock};
 /// Grades one of the example class's programs.
 fn grade_example(autograder: &Autograder, name: &str) -> Value {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/class/submissions").join(name);
-    let source = fs::read_dir(folder).unwrap().next().unwrap().unwrap();
-    autograder.grade(&[(source.file_name().to_str().unwrap(), &fs::read_to_string(source.path()).unwrap())], 0)
+    autograder.grade(&[("game.c", &fs::read_to_string(folder.join("game.c")).unwrap())], 0)
 }
 
 #[track_caller]
@@ -26,7 +25,7 @@ fn grades_every_kind_of_submission() {
     let folder = folder_with(&[]);
     let assignment = folder.path().join("hw5");
     grader().arg("init").arg(&assignment).args(["--variant", "solo"]).assert().success();
-    let Some(autograder) = Autograder::of(&assignment).filter(|_| has(&["gcc", "g++"])) else { return };
+    let Some(autograder) = Autograder::of(&assignment).filter(|_| has(&["gcc"])) else { return };
 
     let correct = grade_example(&autograder, "correct");
     assert_eq!(correct["score"], 18.0, "{correct:#}");

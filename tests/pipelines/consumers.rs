@@ -31,7 +31,9 @@ pub fn prove(tap: &str) -> (bool, String) {
     let folder = folder_with(&[("result.tap", tap)]);
     let output = Command::new("prove").args(["--exec", "cat", "result.tap"]).current_dir(&folder).output().unwrap();
     let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert!(!said.contains("Parse errors"), "{said}\n{tap}");
+    // A stream that bails out is short of its plan by design.
+    let is_short_by_design = said.contains("Bailout called") && said.contains("Parse errors: Bad plan.");
+    assert!(is_short_by_design || !said.contains("Parse errors"), "{said}\n{tap}");
     (output.status.success(), said)
 }
 

@@ -42,18 +42,11 @@ pub struct Course(TempDir);
 impl Course {
     /// `None` if the test must be skipped.
     pub fn new() -> Option<Course> {
-        Course::with_fixtures(&[])
-    }
-
-    pub fn with_fixtures(more: &[String]) -> Option<Course> {
         if !has(&["python3"]) {
             return None;
         }
         let course = Course(folder_with(&[("hw/solution.py", GREETER), ("hw/fixtures/ada.txt", "Ada\n")]));
         course.write(&format!("hw/fixtures/{HIDDEN_NAME}.txt"), HIDDEN_INPUT);
-        for name in more {
-            course.write(&format!("hw/fixtures/{name}.txt"), name);
-        }
         course.grader(&["init", "hw", "--reference", "hw/solution.py"]).assert().success();
         course.write("hw/assignment.toml", SETTINGS);
         Some(course)

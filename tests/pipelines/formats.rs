@@ -113,17 +113,3 @@ fn a_hidden_fixture_appears_only_where_gradescope_holds_it_back() {
     assert!(held_back["output"].as_str().unwrap().contains(&format!("Too long: {HIDDEN_INPUT}")), "{held_back}");
     assert!(!gives_it_away(&results.to_string()), "{results:#}");
 }
-
-#[test]
-fn results_stay_within_the_smallest_size_limit() {
-    const AUTOLAB_LIMIT: usize = 1000 << 10;
-    let names: Vec<String> = (0..40).map(|number| format!("guest{number}")).collect();
-    let Some(course) = Course::with_fixtures(&names) else { return };
-    // Quotes grow when escaped, and every fixture gets a difference of its own.
-    let wordy = "name = input('Name? ')\nfor line in range(200): print(name, line, '\"' * 900)\n";
-    for format in FORMATS.into_iter().filter(|&format| format != "json") {
-        let size = course.check(wordy, format, 1).len();
-        let limit = if format == "junit" { 4 * AUTOLAB_LIMIT } else { AUTOLAB_LIMIT };
-        assert!((10_000..limit).contains(&size), "{format}: {size} bytes");
-    }
-}

@@ -29,7 +29,7 @@ fn commands() -> impl Iterator<Item = &'static str> {
 
 #[test]
 fn its_commands_work() {
-    if !has(&["bash", "gcc", "g++", "python3", "cargo-insta"]) {
+    if !has(&["bash", "gcc", "python3", "cargo-insta"]) {
         return;
     }
     let clone = folder_with(&[]);

@@ -14,6 +14,7 @@ pub struct Arguments {
 pub fn run(Arguments { shell }: Arguments) -> Result<u8> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut super::CommandLine::command(), "ttt-grade", &mut script);
-    super::print(&String::from_utf8(script)?)?;
+    // For Bash, clap_complete 4.6 spells the hyphen of our name in two ways, so that no subcommand would complete.
+    super::print(&String::from_utf8(script)?.replace("ttt__subcmd__grade", "ttt__grade"))?;
     Ok(0)
 }

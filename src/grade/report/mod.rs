@@ -9,6 +9,8 @@ pub mod json;
 pub mod junit;
 mod prairielearn;
 mod tap;
+#[cfg(test)]
+mod tests;
 pub mod text;
 
 use anyhow::Result;

@@ -4,15 +4,13 @@ use super::cases::{self, Case};
 use crate::rubric::{Grade, ItemStatus};
 use crate::text::indent;
 
-const VERSION: &str = "TAP version 13";
-
 pub fn render(grade: &Grade) -> String {
-    if let Some(fault) = cases::our_fault(grade) {
-        return format!("{VERSION}\nBail out! {fault}\n");
-    }
     let cases = cases::of(grade, cases::BUDGET);
-    let points: String = cases.iter().zip(1..).map(|(case, number)| test_point(case, number)).collect();
-    format!("{VERSION}\n1..{}\n{points}", cases.len())
+    let body: String = match cases::our_fault(grade) {
+        Some(fault) => format!("Bail out! {fault}\n"),
+        None => cases.iter().zip(1..).map(|(case, number)| test_point(case, number)).collect(),
+    };
+    format!("TAP version 13\n1..{}\n{body}", cases.len())
 }
 
 fn test_point(case: &Case, number: usize) -> String {
