@@ -119,12 +119,12 @@ impl Examiner<'_> {
                 evidence.judgement.findings.push(Finding::plain(Kind::BuildFailed, Area::Turns, message, log));
             }
             Err(Failure::MissingPackage { package, log }) => {
-                evidence.doubt_all(format!("It needs the package {package}, which is not installed here."), log);
+                evidence.doubt_all(format!("It needs {}.", judge::missing(&package)), log);
             }
             Err(Failure::NoProgram) => evidence.doubt_all(build::NO_PROGRAM.to_owned(), String::new()),
         }
         evidence.judgement.findings.extend(advice);
-        let lacks_a_package = evidence.judgement.doubts.iter().any(|doubt| doubt.reason.contains("is not installed"));
+        let lacks_a_package = evidence.judgement.doubts.iter().any(Doubt::is_about_a_package);
         evidence.is_provisional = evidence.judgement.ran_out_of_time || lacks_a_package;
         Ok(evidence)
     }

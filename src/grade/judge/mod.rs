@@ -71,6 +71,19 @@ pub struct Doubt {
     pub area: Option<Area>,
 }
 
+impl Doubt {
+    /// Installing the package may settle it.
+    pub fn is_about_a_package(&self) -> bool {
+        self.reason.contains(NOT_INSTALLED)
+    }
+}
+
+const NOT_INSTALLED: &str = "which is not installed here";
+
+pub fn missing(package: &str) -> String {
+    format!("the package {package}, {NOT_INSTALLED}")
+}
+
 /// Games are shared out among `players`, which must all be the same program.
 pub fn judge<P: Player>(players: &mut [P], options: &Options) -> Result<Judgement> {
     if options.pace == Pace::Quick

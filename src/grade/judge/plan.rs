@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::LazyLock;
 
-use super::position::{CENTRE, Outcome, Position, Rules};
+use super::position::{Outcome, Position, Rules};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Action {
@@ -27,30 +27,39 @@ pub fn script(moves: &[usize]) -> Script {
     moves.iter().copied().map(Action::Move).collect()
 }
 
+/// What the games must take into account of a program's way with moves.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub has_two_parts: bool,
+    /// The cells to play after a mistake. Row equals column, so that a program with two prompts falls back into step.
+    pub recoveries: [usize; 2],
+}
+
 /// The most telling games come first, in case time runs out.
-pub fn standard(rules: Rules, moves_have_two_parts: bool) -> Vec<Script> {
+pub fn standard(rules: Rules, entry: Entry) -> Vec<Script> {
     static LEGAL: LazyLock<Vec<Script>> = LazyLock::new(legal_games);
     let solo_orders =
         || (0..9).map(|start| script(&(0..9).map(|i| (start + i * [1, 2, 4][start % 3]) % 9).collect::<Vec<_>>()));
     let mut legal = if rules == Rules::Solo { solo_orders().collect() } else { LEGAL.clone() }.into_iter();
     let mut plan = Vec::new();
-    for mistaken in games_with_mistakes(rules, moves_have_two_parts) {
+    for mistaken in games_with_mistakes(rules, entry) {
         plan.extend(legal.by_ref().take(2).chain([mistaken]));
     }
     plan.into_iter().chain(legal).collect()
 }
 
-/// After a mistake comes a cell whose row equals its column, so that a program with two prompts falls back into step.
-pub fn with_mistakes(before: &[usize], mistakes: &[Mistake]) -> Script {
-    let next = if before.contains(&CENTRE) { 0 } else { CENTRE };
+pub fn with_mistakes(entry: Entry, before: &[usize], mistakes: &[Mistake]) -> Script {
+    let next = entry.recoveries[usize::from(before.contains(&entry.recoveries[0]))];
     script(before).into_iter().chain(mistakes.iter().copied().map(Action::Bad)).chain([Action::Move(next)]).collect()
 }
 
-fn games_with_mistakes(rules: Rules, moves_have_two_parts: bool) -> Vec<Script> {
+fn games_with_mistakes(rules: Rules, entry: Entry) -> Vec<Script> {
     use Mistake::{Taken, TooHigh, TooLow};
+    let with_mistakes = |before: &[usize], mistakes: &[Mistake]| with_mistakes(entry, before, mistakes);
+    let [first, second] = entry.recoveries;
     // Played to the ninth move, to see whether the mistake was counted as one.
     let to_the_end = |mistake| {
-        let ending = Position::start(rules).after(1).after(CENTRE).longest_ending();
+        let ending = Position::start(rules).after(1).after(first).longest_ending();
         [with_mistakes(&[1], &[mistake]), script(&ending)].concat()
     };
     let mut games = vec![to_the_end(TooHigh(0)), to_the_end(Taken(1)), to_the_end(TooLow(0))];
@@ -58,7 +67,7 @@ fn games_with_mistakes(rules: Rules, moves_have_two_parts: bool) -> Vec<Script> 
     for before in [&[1, 3][..], &[]] {
         games.extend([TooHigh(0), TooLow(0)].map(|mistake| with_mistakes(before, &[mistake])));
     }
-    if moves_have_two_parts {
+    if entry.has_two_parts {
         for before in [&[1][..], &[1, 3]] {
             games.extend([TooHigh(1), TooLow(1)].map(|mistake| with_mistakes(before, &[mistake])));
         }
@@ -67,6 +76,11 @@ fn games_with_mistakes(rules: Rules, moves_have_two_parts: bool) -> Vec<Script> 
     games.push(with_mistakes(&[1, 3], &[TooLow(0), TooHigh(0)]));
     if rules == Rules::TwoPlayers {
         games.extend([with_mistakes(&[1, 3], &[Taken(1)]), with_mistakes(&[1, 3, 2], &[Taken(3)])]);
+        // One move too few may look like a last cell that was filled unasked; two cannot.
+        let ending = script(&Position::start(rules).after(1).after(first).after(second).longest_ending());
+        games.extend([Taken(1), TooHigh(0)].map(|mistake| {
+            [with_mistakes(&[1], &[mistake]), vec![Action::Bad(mistake), Action::Move(second)], ending.clone()].concat()
+        }));
         let pairs = [[Taken(1), Taken(1)], [TooHigh(0), Taken(1)], [Taken(1), TooHigh(0)]];
         games.extend(pairs.map(|mistakes| with_mistakes(&[1], &mistakes)));
         for cell in 0..9 {
@@ -228,7 +242,7 @@ mod tests {
 
     #[test]
     fn the_standard_plan_is_small_and_holds_every_trial() {
-        assert!(standard(Rules::TwoPlayers, true).len() <= 150);
+        assert!(standard(Rules::TwoPlayers, Entry { has_two_parts: true, recoveries: [4, 0] }).len() <= 150);
         let moves = |game: &Script| {
             game.iter().filter_map(|a| if let Action::Move(cell) = a { Some(*cell) } else { None }).collect()
         };

@@ -97,7 +97,8 @@ pub fn play(player: &mut dyn Player, pace: Pace, dialect: &Dialect, rules: Rules
     }
     // Waiting is not playing: it may be a pause, or "play again?".
     let afterwards = if position.outcome().is_some() && game.keyboard.is_waiting() {
-        Some(game.make_move(position, position.free_cells().next().unwrap_or(0), false, 1)?)
+        let cell = position.free_cells().chain(0..9).find(|&cell| dialect.is_reachable[cell]).unwrap_or(0);
+        Some(game.make_move(position, cell, false, 1)?)
     } else {
         None
     };

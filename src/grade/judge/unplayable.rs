@@ -69,7 +69,7 @@ fn breakdown(transcript: &Transcript, occasion: &str) -> Option<Finding> {
 fn reason(opening: &Transcript) -> String {
     match opening.stop() {
         Stop::Crashed { missing_package: Some(package), .. } => {
-            format!("It needs the package {package}, which is not installed here.")
+            format!("It needs {}.", super::missing(package))
         }
         Stop::Waiting => {
             "No way was found to make two moves that leave two marks on a 3x3 board. It may take moves in an \

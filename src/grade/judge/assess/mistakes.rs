@@ -139,8 +139,9 @@ impl Scene<'_> {
             return reading;
         }
         let could_end = self.turn.after.outcome().is_some() || self.turn.after.is_dead() || self.fills_last_cell();
-        if !could_end && (self.has_ended() || !self.turn.last_reply().is_waiting()) && (self.turn.sight != Sight::Other)
-        {
+        // A move that is typed again may land in the next game.
+        let board_is_wrong = self.turn.sight == Sight::Other && (is_recovery || self.turn.replies.len() == 1);
+        if !could_end && (self.has_ended() || !self.turn.last_reply().is_waiting()) && !board_is_wrong {
             let moves = count(
                 if is_recovery && self.turn.sight != Sight::Moved { before } else { self.turn.after }.marks(),
                 "move",

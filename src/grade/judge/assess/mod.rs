@@ -24,6 +24,7 @@ pub struct Fault {
     pub turn: usize,
     pub lines_typed: usize,
     pub position: Position,
+    pub game_has_ended: bool,
 }
 
 pub struct Assessor<'a> {
@@ -73,6 +74,7 @@ impl Assessor<'_> {
             turn: 0,
             lines_typed: 0,
             position,
+            game_has_ended: true,
         })
     }
 }
@@ -85,7 +87,8 @@ impl Scene<'_> {
     fn report(&self, kind: Option<Kind>, area: Area, message: String) -> Reading {
         let all_replies_count = self.turn.sight == Sight::Moved || self.earlier_mistake().is_some();
         let lines_typed = self.turn.lines_typed[usize::from(all_replies_count)];
-        Reading::Wrong(Fault { kind, area, message, turn: self.index, lines_typed, position: self.turn.after })
+        let (turn, position, game_has_ended) = (self.index, self.turn.after, self.has_ended());
+        Reading::Wrong(Fault { kind, area, message, turn, lines_typed, position, game_has_ended })
     }
 
     fn mark(&self, side: usize) -> String {
@@ -162,8 +165,8 @@ impl Scene<'_> {
     /// Whether the prompt now addresses someone else than before this turn.
     fn prompt_passed_on(&self) -> bool {
         let earlier = self.index.checked_sub(1).map_or(&self.record.opening, |index| self.record.turns[index].view());
-        let tail = |view: &super::view::View| view.prose.last().map(|line| (line.shape.clone(), line.tokens.clone()));
-        matches!((tail(earlier), tail(self.turn.view())), (Some(old), Some(new)) if old.0 == new.0 && old.1 != new.1)
+        let prompts = [earlier, self.turn.view()].map(|view| view.prose.iter().rfind(|line| !line.tokens.is_empty()));
+        matches!(prompts, [Some(old), Some(new)] if old.shape == new.shape && old.tokens != new.tokens)
     }
 
     fn read_wrong_board(&self, place: &str) -> Reading {
@@ -206,9 +209,7 @@ pub fn mark_name(marks: [char; 2], side: usize) -> String {
 pub fn describe_breakdown(stop: &Stop) -> Option<(Option<Kind>, String)> {
     Some(match stop {
         Stop::Waiting | Stop::Exited(_) => return None,
-        Stop::Crashed { missing_package: Some(package), .. } => {
-            (None, format!("needed the package {package}, which is not installed,"))
-        }
+        Stop::Crashed { missing_package: Some(package), .. } => (None, format!("needed {},", super::missing(package))),
         Stop::Crashed { cause, .. } => (Some(Kind::Crash), format!("crashed ({cause})")),
         Stop::Limited(Limit::Output) => (Some(Kind::Hang), "printed without end".to_owned()),
         Stop::Limited(Limit::Cpu) => (Some(Kind::Hang), "ran on without asking for input".to_owned()),

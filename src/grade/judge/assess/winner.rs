@@ -28,6 +28,7 @@ pub struct Habits {
     /// For each label, how often it alone was named when the first side won, and when the second did.
     named: HashMap<Label, [usize; 2]>,
     wins: [usize; 2],
+    wins_with_an_o: usize,
     /// More than one means that chance decides who starts.
     first_marks: HashSet<char>,
     /// Shapes that tell the two sides' wins apart, and are missing from any score.
@@ -47,6 +48,7 @@ impl Habits {
             habits.first_marks.insert(record.marks[0]);
             for label in named(voice, record, view) {
                 habits.named.entry(label).or_default()[side] += 1;
+                habits.wins_with_an_o += usize::from(is_o(label, record));
             }
         }
         habits
@@ -64,6 +66,10 @@ impl Habits {
     fn is_always_there(&self, label: Label) -> bool {
         (0..2).all(|side| self.share(label, side) > 0.9)
     }
+}
+
+fn is_o(label: Label, record: &Record) -> bool {
+    matches!(label, Label::Mark(side) if "oO0".contains(record.marks[side]))
 }
 
 fn is_player_number(tokens: &[String], index: usize) -> bool {
@@ -131,7 +137,11 @@ fn natural_side(label: Label) -> Option<usize> {
 
 /// The labels that tell one win from another, or all of them if none does.
 fn telling_labels(voice: &Voice, record: &Record, view: &View) -> Vec<Label> {
-    let all = named(voice, record, view);
+    let mut all = named(voice, record, view);
+    // Where chance decides who starts, the word "o" seems to name now one side and now the other.
+    if all.len() > 1 && voice.habits.wins_with_an_o * 10 > voice.habits.wins.iter().sum::<usize>() * 9 {
+        all.retain(|&label| !is_o(label, record));
+    }
     let varies = voice.habits.named.keys().any(|&label| !voice.habits.is_always_there(label));
     all.into_iter().filter(|&label| !varies || !voice.habits.is_always_there(label)).collect()
 }

@@ -21,6 +21,11 @@ impl Grid {
     pub fn reach(&self) -> usize {
         self.marked_by.iter().flatten().count()
     }
+
+    /// How many different entries left a mark. A board that a message pushed down a line seems all marked by one.
+    pub fn entries_seen(&self) -> usize {
+        self.marked_by.iter().flatten().collect::<BTreeSet<_>>().len()
+    }
 }
 
 /// `texts` are the screens after each of the nine entries.
@@ -46,11 +51,12 @@ pub fn find(texts: &[String], reading: Reading) -> Option<Grid> {
                 lone.iter().filter(|place| marks.contains(&place.character)).filter(is_alone).collect();
             for cells in arrangements(&places) {
                 let grid = describe(screens, &places, cells, reading);
-                if grid.reach() > best.as_ref().map_or(5, Grid::reach) {
+                let fit = |grid: &Grid| (grid.entries_seen(), grid.reach());
+                if grid.reach() > 5 && fit(&grid) > best.as_ref().map_or((2, 9), fit) {
                     best = Some(grid);
                 }
             }
-            if best.as_ref().is_some_and(|grid| grid.reach() == 9) {
+            if best.as_ref().is_some_and(|grid| grid.entries_seen() == 9) {
                 return best;
             }
         }

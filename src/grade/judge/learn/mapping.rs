@@ -21,7 +21,7 @@ pub struct Mapping {
 /// is a fair way to number them. `prompts` is what it shows before each line of a move.
 pub fn choose(grid: &Grid, scheme: &Scheme, opening_screen: &str, prompts: &[&str]) -> Option<Mapping> {
     let agreement = |entries: &[usize; 9]| (0..9).filter(|&cell| grid.marked_by[cell] == Some(entries[cell])).count();
-    let is_certain = grid.marked_by.iter().flatten().collect::<BTreeSet<_>>().len() == 9;
+    let is_certain = grid.entries_seen() == 9;
     let own_labels: Vec<String> = grid.layout.blanks.iter().map(char::to_string).collect();
     let stated = by_labels(&own_labels, scheme);
     let is_numbered =

@@ -13,7 +13,8 @@ pub use layout::{Board, Layout};
 pub use scheme::Scheme;
 pub use search::{Search, get_in};
 
-use super::position::Position;
+use super::plan::Entry;
+use super::position::{CENTRE, Position};
 
 #[derive(Debug, Clone)]
 pub struct Dialect {
@@ -23,6 +24,8 @@ pub struct Dialect {
     pub scheme: Scheme,
     /// For each cell, the number of the scheme's entry that marks it.
     pub entries: [usize; 9],
+    /// For each cell, whether a first move was seen to mark it.
+    pub is_reachable: [bool; 9],
     /// The shape of the prompt for a move's second line.
     pub second_prompt: String,
     /// It acts on each key, with no Enter.
@@ -33,6 +36,12 @@ pub struct Dialect {
 impl Dialect {
     pub fn lines_for(&self, cell: usize) -> Vec<String> {
         self.scheme.entry(self.entries[cell])
+    }
+
+    pub fn entry(&self) -> Entry {
+        let mut diagonal = [CENTRE, 0, 8];
+        diagonal.sort_by_key(|&cell| !self.is_reachable[cell]);
+        Entry { has_two_parts: self.scheme.has_two_parts(), recoveries: [diagonal[0], diagonal[1]] }
     }
 
     /// `marks` are those of the first and the second side in this game.

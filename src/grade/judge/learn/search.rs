@@ -209,7 +209,7 @@ impl Searcher<'_> {
             if goes_on && !self.learn_marks(route, scheme, &mut grid)? {
                 continue;
             }
-            let Grid { layout, .. } = grid;
+            let Grid { layout, marked_by } = grid;
             // One mark for both sides may be the result of an answer of ours, so other answers are tried first.
             let is_suspect = !goes_on || (layout.marks[0] == layout.marks[1] && !route.opening.is_empty());
             let (opening, pauses, second_prompt) =
@@ -219,6 +219,7 @@ impl Searcher<'_> {
                 pauses,
                 scheme: scheme.clone(),
                 entries: mapping.entries,
+                is_reachable: marked_by.map(|entry| entry.is_some()),
                 second_prompt,
                 takes_keys: centre.last.took_keys,
                 layout,

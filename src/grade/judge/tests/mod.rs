@@ -149,7 +149,7 @@ fn a_finding_comes_with_a_shortest_game() {
 
 #[test]
 fn an_unfinished_plan_is_unsure_and_says_how_far_it_got() {
-    for (seed, games) in (0..40).zip([1, 3, 8, 20].into_iter().cycle()) {
+    for (seed, games) in (0..200).zip([1, 3, 8, 20].into_iter().cycle()) {
         let judgement = judge_within(&Style::generate(seed), Bug::None, games);
         assert_eq!(failing_kinds(&judgement), [], "seed {seed}");
         assert!(judgement.ran_out_of_time);

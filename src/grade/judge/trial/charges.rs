@@ -44,11 +44,14 @@ pub fn bring(mut cases: Vec<Case>, rules: Rules) -> Vec<Charge> {
             && case.fault.area == Area::Wins
             && won_lines(position).all(|line| missed_lines.contains(&line));
         let accepted = if has_taken_cell(case) { Kind::OccupiedAccepted } else { Kind::InvalidAccepted };
-        let shows_by_ending = matches!(case.script.get(case.fault.turn), Some(Action::Move(_)))
-            && case.fault.message.starts_with("The game ended");
+        let shows_by_ending =
+            matches!(case.script.get(case.fault.turn), Some(Action::Move(_))) && case.fault.game_has_ended;
+        let last_cell_was_filled = position.marks() > case.fault.turn + 1;
         match case.fault.kind {
             // A line that is never seen looks like a tie when it fills the board.
             Some(Kind::FalseTie) | None if is_missed_line => false,
+            // A false win at the eighth move comes before the program would have filled the last cell.
+            Some(Kind::WrongWinner) | None if last_cell_was_filled && kinds.contains(&Kind::FalseWin) => false,
             Some(Kind::TurnLost | Kind::RemarkAccepted) if shows_by_ending && ends_early => false,
             Some(Kind::TurnLost) => !kinds.contains(&accepted) && !legal_kinds.contains(&Kind::WrongBoard),
             None => {

@@ -41,7 +41,7 @@ pub fn hold<P: Player>(players: &mut [P], options: &Options, pace: Pace) -> Resu
     let rules = if is_solo { Rules::Solo } else { Rules::TwoPlayers };
     settle_marks(&mut dialect, rules);
 
-    let standard = plan::standard(rules, dialect.scheme.has_two_parts());
+    let standard = plan::standard(rules, dialect.entry());
     let exhaustive: Vec<Script> = if options.exhaustive {
         plan::every_move(rules).iter().map(|game| plan::script(game)).collect()
     } else {
@@ -67,10 +67,11 @@ pub fn hold<P: Player>(players: &mut [P], options: &Options, pace: Pace) -> Resu
         Judgement { games: records.len() + deeper.len(), shown: shown(&records, &clean), ..Judgement::default() };
     judgement.ran_out_of_time = judgement.games < planned && (options.out_of_time)();
     cases.extend(deeper.into_iter().flatten());
-    if !trial.conclude(&mut players[0], cases, &clean, &mut judgement)? {
+    let is_borne_out = trial.conclude(&mut players[0], cases, &clean, &mut judgement)?;
+    if !is_borne_out && !judgement.ran_out_of_time {
         return Ok(None);
     }
-    judgement.quick_pace_is_sound = pace == Pace::Quick && !clean.is_empty();
+    judgement.quick_pace_is_sound = pace == Pace::Quick && is_borne_out && !clean.is_empty();
     if judgement.ran_out_of_time {
         let reason = format!(
             "The program is slow: only {} of {planned} games were played in the time allowed.",
@@ -110,7 +111,11 @@ fn without_a_game(
             }
         }
     }
-    Ok(Some(Judgement { ran_out_of_time, ..unplayable::judge(player, options.variant, fresh, attempts)? }))
+    let mut judgement = Judgement { ran_out_of_time, ..unplayable::judge(player, options.variant, fresh, attempts)? };
+    if let Some(doubt) = judgement.doubts.first_mut().filter(|_| ran_out_of_time) {
+        doubt.reason = "The program is slow: the time allowed ran out before a game could be played.".to_owned();
+    }
+    Ok(Some(judgement))
 }
 
 fn shown(records: &[Record], clean: &[&Record]) -> std::collections::BTreeSet<Area> {
@@ -168,7 +173,8 @@ impl Trial<'_> {
         }
         for mistake in [Mistake::Letter, Mistake::EndOfInput] {
             if !(self.options.out_of_time)() {
-                let record = self.play(player, Pace::Fresh, &plan::with_mistakes(&[1], &[mistake]))?;
+                let script = plan::with_mistakes(self.assessor.dialect.entry(), &[1], &[mistake]);
+                let record = self.play(player, Pace::Fresh, &script)?;
                 let fault =
                     self.assessor.first_fault(&record).filter(|fault| fault.kind.is_some_and(Kind::is_advisory));
                 judgement.findings.extend(fault.and_then(|fault| confirm::finding(&record, &fault)));

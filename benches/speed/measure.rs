@@ -1,0 +1,34 @@
+//! Timing whole commands.
+
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+const ROUNDS: usize = 3;
+
+pub fn grader() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_ttt-grade"))
+}
+
+pub fn run(command: &mut Command) {
+    let status = command.stdout(Stdio::null()).status().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(status.success(), "{command:?}: {status}");
+}
+
+pub fn seconds(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64()
+}
+
+/// The median of each figure over a few rounds. The sides take turns, so that a busy moment hits them alike.
+pub fn medians<const SIDES: usize>(mut round: impl FnMut() -> [f64; SIDES]) -> [f64; SIDES] {
+    let mut rounds: Vec<[f64; SIDES]> = (0..ROUNDS).map(|_| round()).collect();
+    std::array::from_fn(|side| {
+        rounds.sort_by(|a, b| a[side].total_cmp(&b[side]));
+        rounds[ROUNDS / 2][side]
+    })
+}
+
+pub fn report(work: &str, ours: f64, theirs: f64, unit: &str, target: &str) {
+    println!("{work:<44} {ours:>9.3} / {theirs:>9.3} {unit:<2} = {:>6.3}   {target}", ours / theirs);
+}

@@ -1,0 +1,57 @@
+//! One beginner's game in four languages, and the way to build and start each with no grader.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Language {
+    C,
+    Cpp,
+    Java,
+    Python,
+}
+
+impl Language {
+    pub fn file_and_source(self) -> (&'static str, &'static str) {
+        match self {
+            Language::C => ("game.c", include_str!("programs/game.c")),
+            Language::Cpp => ("game.cpp", include_str!("programs/game.cpp")),
+            Language::Java => ("Game.java", include_str!("programs/Game.java")),
+            Language::Python => ("game.py", include_str!("programs/game.py")),
+        }
+    }
+
+    pub fn write(self, folder: &Path, change: impl FnOnce(&str) -> String) {
+        let (file, source) = self.file_and_source();
+        fs::create_dir_all(folder).unwrap();
+        fs::write(folder.join(file), change(source)).unwrap();
+    }
+
+    pub fn compiler(self, source: &Path, output: &Path) -> Option<Command> {
+        let (name, option, product) = match self {
+            Language::C => ("gcc", "-o", output.join("game")),
+            Language::Cpp => ("g++", "-o", output.join("game")),
+            Language::Java => ("javac", "-d", output.to_owned()),
+            Language::Python => return None,
+        };
+        let mut command = Command::new(name);
+        command.arg(source.join(self.file_and_source().0)).arg(option).arg(product);
+        Some(command)
+    }
+
+    pub fn command(self, source: &Path, output: &Path) -> Vec<String> {
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        match self {
+            Language::C | Language::Cpp => vec![text(&output.join("game"))],
+            Language::Java => vec!["java".into(), "-cp".into(), text(output), "Game".into()],
+            Language::Python => vec![real_python(), text(&source.join("game.py"))],
+        }
+    }
+}
+
+/// A version manager's shim would slow the bare loop down, and flatter us.
+fn real_python() -> String {
+    let output = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output().unwrap();
+    String::from_utf8(output.stdout).unwrap().trim().to_owned()
+}
