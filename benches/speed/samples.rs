@@ -15,10 +15,10 @@ pub enum Language {
 impl Language {
     pub fn file_and_source(self) -> (&'static str, &'static str) {
         match self {
-            Language::C => ("game.c", include_str!("programs/game.c")),
-            Language::Cpp => ("game.cpp", include_str!("programs/game.cpp")),
-            Language::Java => ("Game.java", include_str!("programs/Game.java")),
-            Language::Python => ("game.py", include_str!("programs/game.py")),
+            Language::C => ("game.c", include_str!("../../examples/classic/game.c")),
+            Language::Cpp => ("game.cpp", include_str!("../../examples/classic/game.cpp")),
+            Language::Java => ("Game.java", include_str!("../../examples/classic/Game.java")),
+            Language::Python => ("game.py", include_str!("../../examples/classic/game.py")),
         }
     }
 

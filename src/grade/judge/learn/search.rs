@@ -206,7 +206,10 @@ impl Searcher<'_> {
             let Some(mut grid) = grid::find(&texts, reading) else { continue };
             let Some(mapping) = mapping::choose(&grid, scheme, &centre.opening_screen.text, &prompts) else { continue };
             let goes_on = screens.iter().any(|screen| screen.stop == Stop::Waiting);
-            if goes_on && !self.learn_marks(route, scheme, &mut grid)? {
+            // A game that always ends at once is the program's doing only if the move was all that we typed.
+            let is_a_game =
+                if goes_on { self.learn_marks(route, scheme, &mut grid)? } else { route.pauses.after_move.is_none() };
+            if !is_a_game {
                 continue;
             }
             let Grid { layout, marked_by } = grid;

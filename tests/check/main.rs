@@ -1,0 +1,10 @@
+#![cfg(all(target_os = "linux", feature = "grader"))]
+//! Judges real processes through `ttt-grade check`. The judge's reasoning is tested in memory, beside its source.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod habits;
+mod program;
+mod results;
+mod warm;
