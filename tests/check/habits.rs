@@ -54,3 +54,52 @@ fn a_computer_opponent_is_left_to_a_person() {
     let Some(program) = C.changed(&[("if (scanf(", computer)]) else { return };
     assert_eq!(program.result(&[])["verdict"], "unsure");
 }
+
+#[test]
+fn empty_lines_may_clear_the_screen() {
+    C.expect(&[("void show(void) {", "void show(void) { for (int i = 0; i < 500; i++) puts(\"\");")], &[], &[]);
+}
+
+#[test]
+fn a_free_cell_may_be_nothing_between_two_tabs() {
+    let changes = [("list(\"123456789\")", "[''] * 9"), ("\"|\".join", "'\\t'.join")];
+    PYTHON.expect(&changes, &[], &[]);
+}
+
+#[test]
+fn questions_about_the_size_of_the_board_are_answered() {
+    let questions =
+        "for what in ('rows', 'columns', 'marks to win'):\n    while input(f'How many {what}? ') != '3': pass";
+    PYTHON.expect(&[("print(\"Welcome\")", questions)], &[], &[]);
+}
+
+#[test]
+fn an_entry_that_the_program_offers_is_no_mistake() {
+    let offer = ("choose a spot: ", "choose a spot, or 0 to cancel: ");
+    C.expect(
+        &[offer, ("if (spot < 1", "while (spot == 0) { puts(\"Menu\"); if (scanf(\"%*s\")) return 0; } if (spot < 1")],
+        &[],
+        &[],
+    );
+}
+
+#[test]
+fn a_tenth_move_after_the_tie_is_announced_is_a_missed_tie() {
+    let tenth = "print('It is a draw.')\n    board[int(input(mark + ', choose a spot: ')) - 1] = mark\n    show()";
+    PYTHON.expect(&[("print(\"It is a draw.\")", tenth)], &[], &["missed-tie"]);
+}
+
+#[test]
+fn turns_that_stop_alternating_after_a_refusal_are_lost_turns() {
+    let changes = [
+        ("moves = 0,", "moves = 0, stuck = 0,"),
+        ("continue;", "stuck = 1; continue;"),
+        ("mark = mark ==", "if (!stuck) mark = mark =="),
+    ];
+    C.expect(&changes, &[], &["turn-lost"]);
+}
+
+#[test]
+fn a_line_that_needs_a_cell_outside_it_is_a_missed_win() {
+    C.expect(&[("== mark) return 1;", "== mark) return i != 2 || board[5] > '9';")], &[], &["missed-win"]);
+}

@@ -16,7 +16,8 @@ use crate::text::{one_line, pattern, shell_word};
 
 const OUTPUT: &str = "./ttt-program";
 const STANDARD_HEADERS: &str = "stdio.h stdlib.h string.h stdbool.h ctype.h math.h time.h unistd.h iostream iomanip \
-                                string vector cstdlib cstdio cstring ctime cctype limits algorithm array sstream";
+                                string vector cstdlib cstdio cstring ctime cctype limits algorithm array sstream \
+                                windows.h conio.h";
 
 pub fn build(site: &mut Site, sources: &[Source], language: Language) -> Outcome<Launchable> {
     let native = || sources.iter().filter(|source| matches!(source.language, Language::C | Language::Cpp));

@@ -115,7 +115,7 @@ impl Examiner<'_> {
         match built {
             Ok(built) => self.play(built, &mut evidence)?,
             Err(Failure::Errors(log)) => {
-                let message = "The program does not build. Mend the first error first: the others may follow from it.";
+                let message = "The program does not build. Start with the first error: any others may follow from it.";
                 evidence.judgement.findings.push(Finding::plain(Kind::BuildFailed, Area::Turns, message, log));
             }
             Err(Failure::MissingPackage { package, log }) => {

@@ -60,7 +60,9 @@ pub fn remarks(variant: Option<Variant>, dialect: &Dialect, games: &[&Record]) -
         }
     }
     if let Some(last) = example.turns.last().filter(|turn| turn.after.outcome().is_some()) {
-        if last.sight != Sight::Moved {
+        // A last board may be drawn in a way of its own, with the winning line struck through.
+        let drawn_lines = last.view().prose.iter().filter(|line| !line.has_words()).count();
+        if last.sight != Sight::Moved && last.sight != Sight::Other && drawn_lines < 3 {
             remark(Kind::NoFinalBoard, Area::Board, whole_game, "The board is not shown after the last move.".into());
         }
         if let Stop::Exited(code @ 1..) = last.view().stop {
@@ -68,7 +70,7 @@ pub fn remarks(variant: Option<Variant>, dialect: &Dialect, games: &[&Record]) -
                 Kind::ExitCode,
                 Area::Turns,
                 whole_game,
-                format!("The program exits with status {code} after a finished game; 0 means success."),
+                format!("The program exits with status {code} after a finished game; `main` should return 0."),
             );
         }
     }

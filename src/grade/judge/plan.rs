@@ -100,6 +100,12 @@ enum Trial {
         line: usize,
         cell: usize,
     },
+    /// A line wins whether a cell outside it is free or the opponent's.
+    WinBeside {
+        line: usize,
+        cell: usize,
+        is_free: bool,
+    },
     NinthMoveWin {
         line: usize,
     },
@@ -132,7 +138,15 @@ fn trials_in(moves: &[usize]) -> Vec<Trial> {
             }
             (Some(Outcome::Full), _) => trials.push(Trial::Tie(position)),
             (_, &[first, second]) => trials.push(Trial::DoubleWin { lines: (first, second) }),
-            (_, &[line]) if turn < 6 => trials.push(Trial::ShortestWin { side, line, cell }),
+            (_, &[line]) if turn < 6 => {
+                let others = (0..9).filter(|&cell| position.owner(cell) != Some(side));
+                trials.extend(others.map(|cell| Trial::WinBeside {
+                    line,
+                    cell,
+                    is_free: position.owner(cell).is_none(),
+                }));
+                trials.push(Trial::ShortestWin { side, line, cell });
+            }
             (_, &[line]) if turn == 8 => trials.push(Trial::NinthMoveWin { line }),
             _ => {}
         }
@@ -153,7 +167,11 @@ fn legal_games() -> Vec<Script> {
     let mut is_open = vec![true; numbers.len()];
     let mut by_ending: BTreeMap<usize, Vec<Script>> = BTreeMap::new();
     // Every ending needs a game of its own, so the other trials are best met along the way.
-    let worth = |trial| if matches!(trial, Trial::NoLine { .. } | Trial::FirstMove(_)) { 1 } else { 100 };
+    let worth = |trial| match trial {
+        Trial::NoLine { .. } | Trial::FirstMove(_) => 1,
+        Trial::WinBeside { .. } => 3,
+        _ => 100,
+    };
     let gain = |game: usize, is_open: &[bool]| -> usize {
         trials[game].iter().filter(|(number, _)| is_open[*number]).map(|&(_, trial)| worth(trial)).sum()
     };
@@ -251,6 +269,7 @@ mod tests {
         let count = |wanted: fn(&Trial) -> bool| trials.iter().filter(|trial| wanted(trial)).count();
         assert_eq!(count(|trial| matches!(trial, Trial::ShortestWin { .. })), 2 * 8 * 3);
         assert_eq!(count(|trial| matches!(trial, Trial::NoLine { .. })), 2 * (84 - 8));
+        assert_eq!(count(|trial| matches!(trial, Trial::WinBeside { .. })), 8 * 6 * 2);
         assert_eq!(count(|trial| matches!(trial, Trial::Tie(_))), 16);
         assert_eq!(count(|trial| matches!(trial, Trial::NinthMoveWin { .. })), 8);
         assert_eq!(count(|trial| matches!(trial, Trial::DoubleWin { .. })), 22);

@@ -97,7 +97,10 @@ pub fn play(player: &mut dyn Player, pace: Pace, dialect: &Dialect, rules: Rules
     }
     // Waiting is not playing: it may be a pause, or "play again?".
     let afterwards = if position.outcome().is_some() && game.keyboard.is_waiting() {
-        let cell = position.free_cells().chain(0..9).find(|&cell| dialect.is_reachable[cell]).unwrap_or(0);
+        // A move that makes a line might bring a verdict in place of the board.
+        let is_quiet = |&cell: &usize| position.after(cell).lines_of(position.to_move()).next().is_none();
+        let mut cells = position.free_cells().filter(is_quiet).chain(position.free_cells()).chain(0..9);
+        let cell = cells.find(|&cell| dialect.is_reachable[cell]).unwrap_or(0);
         Some(game.make_move(position, cell, false, 1)?)
     } else {
         None

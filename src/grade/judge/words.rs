@@ -2,6 +2,8 @@
 //!
 //! Meanings only order the search and corroborate; what a program's endings look like is learned from the program.
 
+use std::sync::OnceLock;
+
 /// What is answered when a program asks for names. They are no words of any prompt, and hold no X or O.
 pub const NAMES: [&str; 3] = ["Alice", "Basil", "Cyril"];
 
@@ -19,7 +21,7 @@ pub fn tokens(line: &str) -> Vec<String> {
     for c in line.chars() {
         let class = match c {
             '0'..='9' => Class::Digit,
-            '\u{3040}'..='\u{d7ff}' => Class::Ideograph,
+            _ if is_ideograph(c) => Class::Ideograph,
             _ if c.is_alphabetic() || ('\u{300}'..='\u{1fff}').contains(&c) => Class::Letter,
             '\u{2600}'..='\u{2bff}' | '\u{1f000}'.. => Class::Symbol,
             _ => {
@@ -39,14 +41,17 @@ pub fn tokens(line: &str) -> Vec<String> {
     tokens
 }
 
+fn is_ideograph(c: char) -> bool {
+    ('\u{3040}'..='\u{d7ff}').contains(&c)
+}
+
 pub fn is_number(token: &str) -> bool {
     token.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Unlike a mark, a number or a coordinate.
 pub fn is_word(token: &str) -> bool {
-    token.chars().filter(|c| c.is_alphabetic()).count() > 1
-        || token.starts_with(|c| ('\u{3040}'..='\u{d7ff}').contains(&c))
+    token.chars().filter(|c| c.is_alphabetic()).count() > 1 || token.starts_with(is_ideograph)
 }
 
 pub fn name_index(token: &str) -> Option<usize> {
@@ -63,13 +68,24 @@ pub fn player_number(token: &str) -> Option<u8> {
 }
 
 /// Words with one meaning. `win*` matches any word that starts so; ideographs match anywhere in a run of them.
-pub struct Meaning(&'static str);
+pub struct Meaning {
+    text: &'static str,
+    words: OnceLock<Vec<&'static str>>,
+}
+
+const fn meaning(text: &'static str) -> Meaning {
+    Meaning { text, words: OnceLock::new() }
+}
 
 impl Meaning {
     pub fn matches(&self, token: &str) -> bool {
-        self.0.split(' ').any(|word| match word.strip_suffix('*') {
-            Some(stem) => token.starts_with(stem),
-            None => token == word || (word.starts_with(|c| c >= '\u{3040}') && token.contains(word)),
+        let has_ideographs = token.starts_with(is_ideograph);
+        self.words.get_or_init(|| self.text.split(' ').collect()).iter().any(|word| {
+            if has_ideographs {
+                return token.contains(word);
+            }
+            token.as_bytes().first() == word.as_bytes().first()
+                && word.strip_suffix('*').map_or(token == *word, |stem| token.starts_with(stem))
         })
     }
 
@@ -78,41 +94,43 @@ impl Meaning {
     }
 }
 
-pub const WIN: Meaning = Meaning(
+pub static WIN: Meaning = meaning(
     "win wins won winner winners victory victor victorious champion champ congrat* gana ganó gano ganado ganador* \
      ganaste venceu vencedor* ganhou vitória gagn* vainqueur gewinn* gewonnen sieger vinto vince vincitore wint winnaar \
      menang pemenang* kazand* wygr* zwyci* vyhr* vinner vann vinder vandt voitt* nyert câștig* castig* thắng \
      побед* выигр* перем* 胜 勝 赢 贏 승리",
 );
-pub const TIE: Meaning = Meaning(
+pub static TIE: Meaning = meaning(
     "tie tied ties draw drawn draws drew stalemate deadlock cat cats empat* égalité egalite nul unentschieden pareggio \
      gelijkspel seri imbang berabere remis* remíza oavgjort uavgjort tasapeli döntetlen egalitate hòa ничья нічия \
      平局 平手 和局 引き分け 무승부",
 );
-pub const NEGATION: Meaning = Meaning(
+pub static NEGATION: Meaning = meaning(
     "no not t nobody none neither noone without never nadie ningún ninguno ningun ninguém nenhum não nao sin sem personne \
      pas aucun kein* niemand nessun* geen tidak tak yok nikt nie никто нет 没有 無 无",
 );
-pub const LOSS: Meaning = Meaning(
+pub static LOSS: Meaning = meaning(
     "lose loses lost loser losing loose looses looser defeat* beat beats beaten sorry luck against over perd* pierd* \
      verl* perso kalah kaybet* przegr* проигр* 输 負 패",
 );
-pub const PLAYER: Meaning = Meaning(
+pub static PLAYER: Meaning = meaning(
     "player p user jugador jogador joueur spieler giocatore speler pemain oyuncu gracz hráč spelare игрок гравець 玩家 プレイヤー",
 );
-pub const ROW: Meaning = Meaning("row rows fila linha ligne zeile reihe riga rij baris satır wiersz строк* 行");
-pub const COLUMN: Meaning = Meaning("col cols colum* coluna colonne spalte colonna kolom sütun kolumn* столб* 列");
-pub const MOVE: Meaning =
-    Meaning("move position spot cell square slot box tile space place location turn casilla posici* posiç* feld case");
-pub const NAME: Meaning = Meaning("name names nickname username nombre nome nom prénom naam nama isim imię имя 名");
-pub const SYMBOL: Meaning =
-    Meaning("symbol symbole marker mark sign character letter token piece símbolo simbolo ficha");
-pub const PRESS: Meaning = Meaning("press hit presion* pulsa pulse pression* appuy* drück* prem* tekan нажм*");
-pub const CONTINUE: Meaning = Meaning(
+pub static ROW: Meaning = meaning("row rows fila linha ligne zeile reihe riga rij baris satır wiersz строк* 行");
+pub static COLUMN: Meaning = meaning("col cols colum* coluna colonne spalte colonna kolom sütun kolumn* столб* 列");
+pub static MOVE: Meaning =
+    meaning("move position spot cell square slot box tile space place location turn casilla posici* posiç* feld case");
+pub static NAME: Meaning = meaning("name names nickname username nombre nome nom prénom naam nama isim imię имя 名");
+pub static SYMBOL: Meaning =
+    meaning("symbol symbole marker mark sign character letter token piece símbolo simbolo ficha");
+pub static PRESS: Meaning = meaning("press hit presion* pulsa pulse pression* appuy* drück* prem* tekan нажм*");
+pub static CONTINUE: Meaning = meaning(
     "any continu* start begin proceed next ready cualquier qualquer touche weiter fortfahren lanjut* melanjutkan продолж*",
 );
-pub const QUIT: Meaning =
-    Meaning("quit exit resign surrender forfeit stop abort salir sair quitter beenden esci keluar выход*");
-pub const COMPUTER: Meaning = Meaning("computer cpu ai bot single machine comput* ordinateur máquina");
-pub const HUMANS: Meaning = Meaning("two human friend pvp multiplayer multi dos dois deux zwei players");
-pub const PLAY: Meaning = Meaning("play start new begin jugar jogar jouer spielen gioca main mulai");
+pub static QUIT: Meaning = meaning(
+    "quit exit cancel* undo restart resign surrender forfeit stop abort salir sair quitter beenden esci keluar выход*",
+);
+pub static COMPUTER: Meaning = meaning("computer cpu ai bot single machine comput* ordinateur máquina");
+pub static HUMANS: Meaning = meaning("two human friend pvp multiplayer multi dos dois deux zwei players");
+pub static PLAY: Meaning = meaning("play start new begin jugar jogar jouer spielen gioca main mulai");
+pub static SIZE: Meaning = meaning("size dimension* tamaño tamanho taille größe grootte ukuran rozmiar размер*");

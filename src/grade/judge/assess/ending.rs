@@ -122,9 +122,11 @@ impl Scene<'_> {
         // A bare `>` may serve for "play again?" too.
         let prompt_is_telling = view.prose.last().is_some_and(|line| !line.tokens.is_empty());
         let is_silent = !voice.complains(view);
+        let took_a_tenth_move =
+            extra.sight != Sight::Unchanged && extra.reply().boards.last().is_some_and(|board| marks_on(board) == 9);
         voice.asks_for_a_move(view)
             && !has_restarted
-            && (is_silent && prompt_is_telling
+            && ((is_silent || took_a_tenth_move) && prompt_is_telling
                 || voice.is_refusal(extra.reply())
                 || prompt_is_telling && voice.asks_for_a_move(extra.reply()))
     }
@@ -139,7 +141,11 @@ impl Scene<'_> {
             return self.fault(Kind::MissedWin, Area::Wins, format!("{deed}, {still} asked for another move."));
         }
         if voice.declares_tie(view) || voice.ends_like_a_tie(view) {
-            let how = if voice.says_win(view) { "announced a tie as well as the win" } else { "called it a tie" };
+            let how = if voice.statement(view).any(has_win_word) {
+                "announced a tie as well as the win"
+            } else {
+                "called it a tie"
+            };
             return self.fault(Kind::FalseTie, Area::Wins, format!("{deed}, but the game {how}."));
         }
         if !voice.complains(view) {
@@ -184,11 +190,12 @@ impl Scene<'_> {
         let (voice, view) = (self.assessor.voice, self.turn.view());
         let state = "The board was full and nobody had three in a row";
         if self.asks_again() {
-            return self.fault(
-                Kind::MissedTie,
-                Area::Ties,
-                format!("{state}, but the game asked for another move instead of ending in a tie."),
-            );
+            let what = if voice.declares_tie(view) {
+                "and the tie was announced, but the game still asked for another move"
+            } else {
+                "but the game asked for another move instead of ending in a tie"
+            };
+            return self.fault(Kind::MissedTie, Area::Ties, format!("{state}, {what}."));
         }
         if self.names_a_winner() {
             return self.fault(Kind::FalseWin, Area::Ties, format!("{state}, but the game announced a winner."));

@@ -6,16 +6,17 @@ use crate::judge::learn::Scheme;
 use crate::judge::plan::{Action, Mistake};
 use crate::judge::play::{Sight, Turn};
 use crate::judge::position::{CELL_NAMES, Position, Rules};
+use crate::judge::view::Line;
 use crate::judge::words::QUIT;
 use crate::run::Stop;
 use crate::text::count;
 
 fn describe(mistake: Mistake, turn: &Turn) -> String {
-    let typed = turn.typed.join(" then ");
+    let typed = turn.typed.join(" ");
     match mistake {
         Mistake::Taken(cell) => format!("the {} cell ({typed}) was chosen again", CELL_NAMES[cell]),
-        Mistake::TooLow(_) | Mistake::TooHigh(_) => format!("{typed} was entered, which is out of range"),
-        Mistake::Letter => "a letter was typed instead of a move".to_owned(),
+        Mistake::TooLow(_) | Mistake::TooHigh(_) => format!("the out-of-range move {typed} was entered"),
+        Mistake::Letter => "a letter was typed".to_owned(),
         Mistake::EndOfInput => "the input ended in the middle of a game".to_owned(),
     }
 }
@@ -59,28 +60,28 @@ impl Scene<'_> {
             Mistake::EndOfInput => Reading::Done,
             _ if self.turn.sight == Sight::Other => self.read_changed_board(mistake, self.turn),
             _ if is_waiting => Reading::GoesOn,
-            _ if self.is_offered() => Reading::Done,
+            _ if self.took_an_offer() => Reading::Done,
             _ => {
                 self.blame(mistake, Some(Kind::TurnLost), format!("The game ended after {what}; it should ask again."))
             }
         }
     }
 
+    fn took_an_offer(&self) -> bool {
+        let mut so_far = self.record.turns[..=self.index].iter();
+        so_far.any(|turn| matches!(turn.action, Action::Bad(_)) && !turn.typed.is_empty() && self.is_offered(turn))
+    }
+
     /// Whether the program itself offers the entry, as in "0 to quit".
-    fn is_offered(&self) -> bool {
-        let digits = self.turn.typed[0].trim_start_matches('-');
-        let is_low = matches!(self.turn.action, Action::Bad(Mistake::TooLow(_)));
-        let steps = &self.record.transcript.steps[..self.turn.lines_typed[0]];
+    fn is_offered(&self, bad_turn: &Turn) -> bool {
+        let digits = bad_turn.typed[0].trim_start_matches('-');
+        let is_low = matches!(bad_turn.action, Action::Bad(Mistake::TooLow(_)));
+        let left_at_once = is_low && bad_turn.reply().stop == Stop::Exited(0) && !self.zero_is_a_mark();
+        let steps = &self.record.transcript.steps[..bad_turn.lines_typed[0]];
         steps.iter().flat_map(|step| step.text.lines()).any(|text| {
-            let line = crate::judge::view::Line::new(text);
-            let names_it = line.numbers().any(|number| number == digits) && text.contains(&self.turn.typed[0]);
-            names_it
-                && line.has_words()
-                && (QUIT.is_in(&line.tokens)
-                    || is_low
-                        && self.turn.reply().stop == Stop::Exited(0)
-                        && line.tokens.len() > 3
-                        && !self.zero_is_a_mark())
+            let line = Line::new(text);
+            let names_it = line.numbers().any(|number| number == digits) && text.contains(&bad_turn.typed[0]);
+            names_it && line.has_words() && (QUIT.is_in(&line.tokens) || left_at_once && line.tokens.len() > 3)
         })
     }
 
@@ -88,14 +89,18 @@ impl Scene<'_> {
         self.record.marks.contains(&'0')
     }
 
+    fn shows(&self, position: Position) -> bool {
+        self.turn
+            .last_reply()
+            .boards
+            .iter()
+            .any(|board| self.assessor.dialect.shows(board, position, self.record.marks))
+    }
+
     /// The cell and the side of a mark that alone sets the board apart from `before`.
     fn single_change(&self, before: Position) -> Option<(usize, usize)> {
-        let (dialect, boards) = (self.assessor.dialect, &self.turn.last_reply().boards);
         let mut changes = (0..9).flat_map(|cell| [before.to_move(), 1 - before.to_move()].map(|side| (cell, side)));
-        changes.find(|&(cell, side)| {
-            before.with(cell, side) != before
-                && boards.iter().any(|board| dialect.shows(board, before.with(cell, side), self.record.marks))
-        })
+        changes.find(|&(cell, side)| before.with(cell, side) != before && self.shows(before.with(cell, side)))
     }
 
     /// Whether the good halves of what was typed since the last move add up to `cell`,
@@ -126,7 +131,7 @@ impl Scene<'_> {
                     format!("The {} cell was marked after {what}; the entry should be refused.", CELL_NAMES[cell]);
                 self.blame(mistake, Some(Kind::InvalidAccepted), message)
             }
-            _ if just_typed && self.is_offered() => Reading::Done,
+            _ if self.took_an_offer() => Reading::Done,
             _ => self.blame(mistake, None, format!("The board changed unexpectedly after {what}.")),
         }
     }
@@ -158,10 +163,15 @@ impl Scene<'_> {
         match self.turn.sight {
             Sight::Moved if could_end => Reading::Done,
             Sight::Moved => Reading::GoesOn,
+            Sight::Other if !is_recovery && self.shows(before.with(cell, 1 - before.to_move())) => {
+                let message = format!("The players stopped taking turns after {what}.");
+                self.blame(mistake, Some(Kind::TurnLost), message)
+            }
             // Left-over numbers may have put the program out of step, which is our doing.
             _ if !is_recovery => Reading::Done,
             Sight::Other => self.read_recovery_board(cell, mistake, bad_turn),
-            _ => self.blame(mistake, None, format!("No move could be made after {what}.")),
+            _ if self.took_an_offer() => Reading::Done,
+            _ => self.blame(mistake, None, format!("The program took no more moves after {what}.")),
         }
     }
 
@@ -173,14 +183,7 @@ impl Scene<'_> {
     fn read_recovery_board(&self, cell: usize, mistake: Mistake, bad_turn: &Turn) -> Reading {
         let (before, what) = (self.turn.before, describe(mistake, bad_turn));
         let side = before.to_move();
-        let shows = |position| {
-            self.turn
-                .last_reply()
-                .boards
-                .iter()
-                .any(|board| self.assessor.dialect.shows(board, position, self.record.marks))
-        };
-        if shows(before.with(cell, 1 - side)) {
+        if self.shows(before.with(cell, 1 - side)) {
             let message =
                 format!("{} lost the turn when {what}; the same player should be asked again.", self.mark(side));
             return self.blame(mistake, Some(Kind::TurnLost), message);
@@ -189,7 +192,8 @@ impl Scene<'_> {
         let taken_in_silence = (0..9).find(|&other| {
             other != cell
                 && before.owner(other) != Some(side)
-                && shows(before.with(other, side).with(cell, if before.rules == Rules::Solo { 0 } else { 1 - side }))
+                && self
+                    .shows(before.with(other, side).with(cell, if before.rules == Rules::Solo { 0 } else { 1 - side }))
         });
         match (taken_in_silence, mistake) {
             (Some(other), Mistake::Taken(taken)) if other == taken => self.blame(

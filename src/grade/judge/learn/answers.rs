@@ -3,7 +3,7 @@
 use super::keyboard::asks_for_a_key;
 use crate::judge::view::last_line;
 use crate::judge::words::{
-    COLUMN, COMPUTER, HUMANS, MOVE, NAME, NAMES, PLAY, PRESS, QUIT, ROW, SYMBOL, is_number, is_word, tokens,
+    COLUMN, COMPUTER, HUMANS, MOVE, NAME, NAMES, PLAY, PRESS, QUIT, ROW, SIZE, SYMBOL, WIN, is_number, is_word, tokens,
 };
 
 pub struct Reading {
@@ -24,14 +24,17 @@ pub fn read(screen: &str, given: &[String]) -> Reading {
     };
     let (name, mark) = (unused(&NAMES).unwrap_or(NAMES[2]), unused(&["X", "O"]).unwrap_or("X"));
 
-    let seems_a_pair = ROW.is_in(&last) || COLUMN.is_in(&last);
+    let wants_count = has("many") || (has("number") && has("of") && !MOVE.is_in(&last));
+    let names_an_axis = ROW.is_in(&last) || COLUMN.is_in(&last);
+    let is_plural = has("many") || has("rows") || has("columns");
+    let wants_size = SIZE.is_in(&last) || (wants_count && is_plural && (names_an_axis || WIN.is_in(&last)));
+    let seems_a_pair = names_an_axis && !wants_size;
     let wants_name = NAME.is_in(&last);
     let wants_mark = (has("x") && (has("o") || has("0")) && !seems_a_pair)
         || (SYMBOL.is_in(&last) && !MOVE.is_in(&last) && !has("9"));
     let wants_yes = (has("y") && has("n")) || has("yes") || (has("s") && has("n"));
     let wants_key = asks_for_a_key(screen) || (PRESS.is_in(&last) && !last.iter().any(|word| is_number(word)));
-    let wants_size = has("size") || has("dimension") || has("dimensions");
-    let wants_count = has("many") || (has("number") && has("of") && !MOVE.is_in(&last));
+
     let likely = |is_likely: bool, otherwise: u32| if is_likely { 0 } else { otherwise };
 
     let mut answers: Vec<(String, u32)> = vec![
@@ -41,7 +44,7 @@ pub fn read(screen: &str, given: &[String]) -> Reading {
         (mark.to_lowercase(), likely(wants_mark, 4) + 1),
         ("".into(), likely(wants_key, 2)),
         ("2".into(), likely(wants_count && has("players"), 3)),
-        ("1".into(), likely(wants_count || wants_mark, 1) + 1),
+        ("1".into(), likely(wants_count && !wants_size || wants_mark, 1) + 1),
     ];
     answers.extend(
         ["y", "n", "Y", "N", "yes", "no"].map(|word| (word.into(), likely(wants_yes, 4) + word.len() as u32 / 2)),

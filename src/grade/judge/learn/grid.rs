@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layout::{Layout, Reading};
+use super::layout::{Layout, Reading, VARYING};
 
 type Screen = Vec<Vec<char>>;
 
@@ -75,11 +75,22 @@ fn at(screen: &Screen, line: usize, column: usize) -> char {
     screen.get(line).and_then(|line| line.get(column)).copied().unwrap_or(' ')
 }
 
+/// A row with a mark in it still looks like that row in another run. A refusal in its place does not.
+fn is_like_another(screens: &[Screen], run: usize, line: usize) -> bool {
+    const MOST_CHANGES: usize = 5;
+    let changes = |other: usize| {
+        let width = [run, other].map(|run| screens[run].get(line).map_or(0, Vec::len));
+        let columns = 0..width[0].max(width[1]).min(MOST_LINES);
+        columns.filter(|&column| at(&screens[run], line, column) != at(&screens[other], line, column)).count()
+    };
+    (0..9).any(|other| other != run && changes(other) <= MOST_CHANGES)
+}
+
 /// The characters that one run alone shows at their place.
 fn lone_characters(screens: &[Screen]) -> Vec<Place> {
     let mut places = Vec::new();
     for (run, screen) in screens.iter().enumerate() {
-        for (line, text) in screen.iter().enumerate() {
+        for (line, text) in screen.iter().enumerate().filter(|&(line, _)| is_like_another(screens, run, line)) {
             for (column, &character) in text.iter().enumerate().take(MOST_LINES) {
                 if !(0..9).any(|other| other != run && at(&screens[other], line, column) == character) {
                     places.push(Place { line, column, run, character });
@@ -163,7 +174,7 @@ fn describe(screens: &[Screen], places: &[&Place], cells: [(usize, usize); 9], r
         reading,
         template: template.collect(),
         cells: cells.map(|(line, column)| (line - top, column)),
-        blanks: blanks.map(|blank| blank.unwrap_or('\u{fffd}')),
+        blanks: blanks.map(|blank| blank.unwrap_or(VARYING)),
         blanks_vary: blanks.contains(&None)
             || (distinct.len() > 1 && distinct.iter().any(|c| c.is_control() || ('\u{f700}'..='\u{f7ff}').contains(c))),
         trims_lines: witnesses.iter().any(|&run| cells.iter().any(|cell| is_short(run, cell))),

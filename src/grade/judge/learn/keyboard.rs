@@ -6,6 +6,7 @@ use crate::judge::Player;
 use crate::judge::view::last_line;
 use crate::judge::words::{CONTINUE, MOVE, PRESS, ROW, is_number, tokens};
 use crate::run::{Pace, Step, Stop, Transcript};
+use crate::text::pattern;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Pauses {
@@ -24,7 +25,7 @@ pub struct Keyboard<'a> {
 impl<'a> Keyboard<'a> {
     /// Starts a game and gives the opening answers. Also returns the screen that they lead to.
     pub fn open(player: &'a mut dyn Player, pace: Pace, opening: &[String], pauses: Pauses) -> Result<(Self, Step)> {
-        let transcript = Transcript::new(player.start(pace)?);
+        let transcript = Transcript::new(without_blank_pages(player.start(pace)?));
         let mut keyboard = Keyboard { player, pauses, transcript };
         let mut screen = keyboard.past_pauses(keyboard.transcript.steps[0].clone())?;
         for answer in opening {
@@ -65,7 +66,7 @@ impl<'a> Keyboard<'a> {
         if !self.is_waiting() {
             return Ok(Step { text: String::new(), stop: self.transcript.stop().clone(), took_keys: false });
         }
-        let step = self.player.type_line(line)?;
+        let step = without_blank_pages(self.player.type_line(line)?);
         self.transcript.push(Some(line), step.clone());
         Ok(step)
     }
@@ -87,6 +88,14 @@ impl<'a> Keyboard<'a> {
         }
         Ok(step)
     }
+}
+
+/// A hundred empty lines are a beginner's way to clear the screen.
+fn without_blank_pages(mut step: Step) -> Step {
+    if step.text.contains("\n\n\n\n") || step.text.contains("\n \n \n \n") {
+        step.text = pattern!(r"(?:\n ?){14,}\n").replace_all(&step.text, "\n\n\n").into_owned();
+    }
+    step
 }
 
 /// "Press any key to continue", but not "Type a number and press Enter".

@@ -6,38 +6,52 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 /// What each cell shows.
 pub type Board = [char; 9];
 
+/// The blank of a cell that shows something else in each run.
+pub const VARYING: char = '\u{fffd}';
+
 /// How a line is laid out in columns.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reading {
     AsPrinted,
+    /// With tabs as spaces, for boards whose free cells are nothing between two tabs.
+    TabStops,
     /// One column for each word or sign, for boards whose cells change width: `[1, 'X', None]` or `|| X ||`.
     Squeezed,
 }
 
 impl Reading {
     pub fn columns(self, line: &str) -> Vec<char> {
-        if self == Reading::AsPrinted {
-            return line.chars().collect();
+        match self {
+            Reading::AsPrinted => line.chars().collect(),
+            Reading::TabStops => line.chars().fold(Vec::new(), |mut columns, c| {
+                let (shown, width) = if c == '\t' { (' ', 8 - columns.len() % 8) } else { (c, 1) };
+                columns.extend(std::iter::repeat_n(shown, width));
+                columns
+            }),
+            Reading::Squeezed => squeezed(line),
         }
-        let is_border = |c: char| "|│║[](),:".contains(c);
-        let mut columns = vec!['|'];
-        let mut rest = line;
-        while let Some(c) = rest.chars().next() {
-            let sign = usize::from(c == '-' && rest[1..].starts_with(|c: char| c.is_ascii_digit()));
-            let word = rest[sign..].find(|c: char| !c.is_ascii_alphanumeric()).map_or(rest.len(), |end| end + sign);
-            let (piece, after) = rest.split_at(word.max(c.len_utf8()));
-            rest = after;
-            if c.is_whitespace() || "'\"\u{fe0f}␀\0".contains(c) {
-                continue;
-            }
-            if is_border(c) && columns.last().is_some_and(|&last| is_border(last)) {
-                columns.push(' ');
-            }
-            columns.push(if piece.len() > c.len_utf8() { stand_in(piece) } else { c });
-        }
-        columns.extend(columns.last().is_some_and(|&last| is_border(last)).then_some(' '));
-        columns
     }
+}
+
+fn squeezed(line: &str) -> Vec<char> {
+    let is_border = |c: char| "|│║[](),:".contains(c);
+    let mut columns = vec!['|'];
+    let mut rest = line;
+    while let Some(c) = rest.chars().next() {
+        let sign = usize::from(c == '-' && rest[1..].starts_with(|c: char| c.is_ascii_digit()));
+        let word = rest[sign..].find(|c: char| !c.is_ascii_alphanumeric()).map_or(rest.len(), |end| end + sign);
+        let (piece, after) = rest.split_at(word.max(c.len_utf8()));
+        rest = after;
+        if c.is_whitespace() || "'\"\u{fe0f}␀\0".contains(c) {
+            continue;
+        }
+        if is_border(c) && columns.last().is_some_and(|&last| is_border(last)) {
+            columns.push(' ');
+        }
+        columns.push(if piece.len() > c.len_utf8() { stand_in(piece) } else { c });
+    }
+    columns.extend(columns.last().is_some_and(|&last| is_border(last)).then_some(' '));
+    columns
 }
 
 /// A private-use character for a whole word.
@@ -69,7 +83,7 @@ impl Layout {
     }
 
     pub fn is_free(&self, shown: char, cell: usize) -> bool {
-        shown == self.blanks[cell] || self.blanks_vary || !self.is_either_mark(shown)
+        shown == self.blanks[cell] || self.blanks[cell] == VARYING || !self.is_either_mark(shown)
     }
 
     fn is_either_mark(&self, shown: char) -> bool {
@@ -97,7 +111,7 @@ impl Layout {
                 let outside = line.iter().take(start).chain(line.iter().skip(start + pattern.len()));
                 let has_more = outside.clone().any(|&c| c.is_alphabetic() || c >= '\u{f0000}');
                 let text =
-                    if self.reading == Reading::AsPrinted { outside.collect() } else { lines[top + offset].to_owned() };
+                    if self.reading != Reading::Squeezed { outside.collect() } else { lines[top + offset].to_owned() };
                 rest.insert(top + offset, if has_more { text } else { String::new() });
             }
             top += self.template.len();

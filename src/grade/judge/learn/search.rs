@@ -202,7 +202,7 @@ impl Searcher<'_> {
         let texts: Vec<String> = screens.iter().map(|screen| screen.text.clone()).collect();
         let second_prompt = last_line(centre.between.as_deref().unwrap_or(""));
         let prompts = [last_line(&centre.opening_screen.text), second_prompt];
-        for reading in [Reading::AsPrinted, Reading::Squeezed] {
+        for reading in [Reading::AsPrinted, Reading::TabStops, Reading::Squeezed] {
             let Some(mut grid) = grid::find(&texts, reading) else { continue };
             let Some(mapping) = mapping::choose(&grid, scheme, &centre.opening_screen.text, &prompts) else { continue };
             let goes_on = screens.iter().any(|screen| screen.stop == Stop::Waiting);

@@ -90,7 +90,8 @@ fn charge(mut group: Vec<Case>, rules: Rules) -> Option<Charge> {
         _ if case.fault.kind != Some(Kind::MissedWin) || rules == Rules::Solo => String::new(),
         0 => String::new(),
         7 => " The same happens with every other line.".to_owned(),
-        _ => format!(" The same happens with the {}.", names.join(", the ")),
+        1 => format!(" The same happens with the {}.", names[0]),
+        many => format!(" The same happens with the {} and the {}.", names[..many - 1].join(", the "), names[many - 1]),
     };
     Some(Charge { case: group.swap_remove(0), addition })
 }

@@ -128,7 +128,8 @@ pub fn finding(record: &Record, fault: &Fault) -> Option<Finding> {
         shown.steps[0].text = shown.steps[0].text.rsplit('\n').next().unwrap_or("").to_owned();
     }
     let cell = |cell: usize| fault.position.owner(cell).map_or(".".to_owned(), |side| mark_name(record.marks, side));
-    let board = [0, 3, 6].map(|row| [row, row + 1, row + 2].map(cell).join(" ")).to_vec();
+    let rows = [0, 3, 6].map(|row| [row, row + 1, row + 2].map(cell).join(" "));
+    let board = if fault.position.marks() == 0 { Vec::new() } else { rows.to_vec() };
     Some(Finding {
         input,
         board,
