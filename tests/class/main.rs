@@ -7,6 +7,7 @@ mod common;
 mod assignments;
 mod course;
 mod gradebooks;
+mod grouping;
 mod page;
 mod privacy;
 mod reruns;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use crate::common::has;
-use crate::course::{Course, GREETER, SOLO, WRONG_SPOT, assert_has, assert_lacks, changed, wait_until};
+use crate::course::{Course, GREETER, WRONG_SPOT, assert_has, assert_lacks, changed, wait_until};
 
 /// Graded once. Its differences are Howdy (3 students), Ciao (2) and Salut (1).
 fn class_with_three_differences() -> Course {
@@ -180,46 +180,4 @@ fn what_the_judge_cannot_settle_is_queued() {
     course.decide("accept", "Unsure");
     course.grade();
     assert_eq!(course.cells("unusual", &["wording"]), "1");
-}
-
-#[test]
-fn three_hundred_submissions_with_ten_differences_give_ten_pairs() {
-    let script = |differences: usize| {
-        let line = |n: usize| {
-            let verb = if differences >> n & 1 == 1 { "reads" } else { "is" };
-            format!("echo \"Line {n} {verb} for $name\"\n")
-        };
-        format!("read name\n{}", (0..10).map(line).collect::<String>())
-    };
-    let course = Course::of_script(&script(0));
-    course.add_fixture("other", "moon\n");
-    // An odd multiplier makes all 300 combinations distinct.
-    (0..300).for_each(|student| course.hand_in_script(&format!("s{student}"), &script(student * 389 % 1024)));
-    assert_has(&course.grade(), "300 submissions");
-    assert_eq!(course.pairs().len(), 10);
-}
-
-#[test]
-fn changes_on_one_screen_of_a_game_do_not_multiply_pairs() {
-    if !has(&["gcc"]) {
-        return;
-    }
-    let course = Course::of_variant("solo");
-    let changes = [
-        ("please enter spot", "Go"),
-        (" %d  %d  %d", " %d, %d, %d"),
-        ("    initBoard();", "    puts(\"Welcome\"); initBoard();"),
-        ("    int spot = 0;", "    int spot = 0; puts(\"Pick a spot\");"),
-        // Only whitespace, so no difference.
-        ("entry. please", "entry.\\nplease"),
-    ];
-    for combination in 0..1 << changes.len() {
-        let chosen = changes.iter().enumerate().filter(|(bit, _)| combination >> bit & 1 == 1);
-        let source = chosen.fold(SOLO.to_owned(), |source, (_, (old, new))| changed(&source, old, new));
-        course.hand_in_c(&format!("s{combination}"), &source);
-    }
-    assert_has(&course.grade(), "32 pass");
-    let pairs = course.pairs();
-    assert_eq!(pairs.len(), 4, "{pairs:#?}");
-    pairs.values().for_each(|pair| assert_has(pair, "Who: 16 students"));
 }
