@@ -32,6 +32,18 @@ fn junit_carries_markup_and_control_bytes_as_text() {
 }
 
 #[test]
+fn a_class_has_a_junit_suite_for_each_student() {
+    let Some(course) = Course::new().filter(|_| has_junit_parser()) else { return };
+    course.write("class/<noisy>.py", NOISY);
+    course.write("class/right.py", GREETER);
+    course.grader(&["class", "hw", "class", "--junit", "class.xml"]).assert().success();
+    let cases = junit_cases(&std::fs::read_to_string(course.path("class.xml")).unwrap());
+    assert_eq!(column(&cases, "suite"), json!([["<noisy>"; 4], ["right"; 4]].concat()));
+    let outcomes = [["passed", "failure", "failure", "skipped"], ["passed", "passed", "passed", "skipped"]];
+    assert_eq!(column(&cases, "outcome"), json!(outcomes.concat()));
+}
+
+#[test]
 fn prove_passes_a_correct_program_and_counts_only_our_lines() {
     let Some(course) = Course::new().filter(|_| has(&["prove"])) else { return };
     let (passed, said) = prove(&course.check(GREETER, "tap", 0));
@@ -112,4 +124,14 @@ fn a_hidden_fixture_appears_only_where_gradescope_holds_it_back() {
     assert_eq!(held_back["visibility"], "after_published");
     assert!(held_back["output"].as_str().unwrap().contains(&format!("Too long: {HIDDEN_INPUT}")), "{held_back}");
     assert!(!gives_it_away(&results.to_string()), "{results:#}");
+}
+
+#[test]
+fn a_missing_package_does_not_give_a_hidden_input_away() {
+    let Some(course) = Course::new() else { return };
+    let program = "name = input('Name? ')\nprint('Hello, ' + name) if name == 'Ada' else __import__(name)\n";
+    for format in FORMATS.into_iter().chain(["text"]) {
+        let result = course.check(program, format, 3);
+        assert!(result.contains("not installed") && !result.contains(HIDDEN_INPUT), "{result}");
+    }
 }

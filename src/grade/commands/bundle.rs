@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::assignment::Assignment;
+use crate::class::Grading;
 use crate::text::printable;
-use crate::{bundle, review, rubric};
+use crate::{bundle, rubric};
 
 /// Pack an assignment and this grader as a Gradescope autograder
 #[derive(clap::Args)]
@@ -20,7 +21,8 @@ pub struct Arguments {
 
 pub fn run(Arguments { assignment: folder, output }: Arguments) -> Result<u8> {
     let assignment = Assignment::open(&folder)?;
-    review::collect_decisions(&folder, true)?;
+    // Taking the lock also saves the decisions that were just made in review.
+    let _hold = Grading::lock(&assignment, &folder, super::class::say_waiting)?;
     bundle::write(&folder, &assignment.settings, &output)?.iter().for_each(|note| super::note(note));
     if ARCH != "x86_64" {
         super::note(&format!("warning: this bundle runs only on {ARCH}; for an x86-64 platform, make it on x86-64"));

@@ -9,7 +9,7 @@ use crate::class::{GivenPoints, Grading, POINTS_FILE, Row};
 use crate::intake::Class;
 use crate::rubric::{Status, Verdict};
 use crate::text::{count, printable, shell_word};
-use crate::{files, gradebook};
+use crate::{files, gradebook, report};
 
 /// Grade a whole class, and queue what needs a person for `cargo insta review`
 #[derive(clap::Args)]
@@ -34,6 +34,9 @@ pub struct Arguments {
     /// The gradebook's column to fill, where it is not obvious
     #[arg(long, value_name = "TITLE", requires = "gradebook")]
     column: Option<String>,
+    /// Also write the results as JUnit XML, with a suite for each student
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
     #[command(flatten)]
     effort: Effort,
     #[command(flatten)]
@@ -57,8 +60,7 @@ pub fn run(arguments: Arguments) -> Result<u8> {
     let fill = |path: &Path, rows: &[Row]| fill_gradebook(path, arguments.column.as_deref(), &assignment, rows);
     // A gradebook that will be refused should be refused before the long part.
     arguments.gradebook.as_deref().map(|path| fill(path, &[])).transpose()?;
-    let grading =
-        Grading::lock(&assignment, folder, || super::note("another run is using this assignment; waiting for it"))?;
+    let grading = Grading::lock(&assignment, folder, say_waiting)?;
 
     let bar = progress_bar(class.students().len(), "submissions");
     let examined =
@@ -66,6 +68,10 @@ pub fn run(arguments: Arguments) -> Result<u8> {
     bar.finish_and_clear();
     let (rows, queued) = grading.grade(&class, examined.evidence, arguments.review == Review::All)?;
     grading.write_results(&class, &rows)?;
+    if let Some(path) = &arguments.junit {
+        let grades: Vec<_> = rows.iter().map(|row| &row.grade).collect();
+        files::write(path, report::junit::render_class(&assignment.name(), &grades)?)?;
+    }
 
     let mut summary = format!(
         "{} ({}), {} unchanged since the last run\n",
@@ -103,6 +109,10 @@ pub fn run(arguments: Arguments) -> Result<u8> {
         count(failures.len(), "submission"),
         first.student.id
     )
+}
+
+pub(super) fn say_waiting() {
+    super::note("another run is using this assignment; waiting for it");
 }
 
 fn fill_gradebook(
