@@ -31,6 +31,16 @@ fn init_never_overwrites() {
 }
 
 #[test]
+fn a_file_is_no_assignment() {
+    let course = Course::of_variant("solo");
+    course.write("submissions.zip", "");
+    for file in ["submissions.zip", "hw5/assignment.toml"] {
+        assert_has(&course.refused(&["class", file, "hw5"]), "is a file; give the assignment's folder");
+        assert_has(&course.refused(&["init", file]), "is a file; name a folder");
+    }
+}
+
+#[test]
 fn a_mistake_in_the_settings_gets_its_line_and_a_suggestion() {
     let course = Course::of_variant("solo");
     let original = course.read("hw5/assignment.toml");

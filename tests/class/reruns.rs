@@ -61,6 +61,14 @@ fn a_second_run_redoes_only_what_changed() {
 }
 
 #[test]
+fn identical_submissions_are_not_called_unchanged_in_a_first_run() {
+    let course = Course::greeter();
+    ["first", "second", "third"].iter().for_each(|student| course.hand_in_script(student, GREETER));
+    assert_has(&course.run(&["class", "hw5", "class", "--jobs", "1"]), "0 unchanged");
+    assert_has(&course.grade(), "3 unchanged");
+}
+
+#[test]
 fn a_cached_submission_is_not_run() {
     let course = Course::greeter();
     course.hand_in_greeter("random", "Bye", "$(od -An -N8 -tx8 /dev/urandom)");

@@ -47,6 +47,7 @@ pub fn template(variant: Option<Variant>, own_settings: &str) -> String {
 
 /// Files that are already there stay as they are. Returns notes for the teacher.
 pub fn init(folder: &Path, variant: Option<Variant>, reference: Option<&Path>, end_input: bool) -> Result<Vec<String>> {
+    anyhow::ensure!(!folder.is_file(), "{} is a file; name a folder for init to make", folder.display());
     let settings_path = folder.join(SETTINGS_FILE);
     if settings_path.symlink_metadata().is_ok() {
         bail!(

@@ -77,6 +77,11 @@ impl Assignment {
 }
 
 pub fn read_settings(folder: &Path) -> Result<Settings> {
+    anyhow::ensure!(
+        !folder.is_file(),
+        "{} is a file; give the assignment's folder here, the one that holds {SETTINGS_FILE}",
+        folder.display()
+    );
     let path = folder.join(SETTINGS_FILE);
     let text = files::read_text(&path)?
         .with_context(|| format!("{} does not exist; make the assignment with `ttt-grade init`", path.display()))?;

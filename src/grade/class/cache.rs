@@ -1,7 +1,9 @@
 //! Evidence by content: the submission, whatever in the assignment bears on a run, and the grader itself.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 
@@ -13,6 +15,8 @@ use crate::run::scratch::own_executable;
 pub struct Cache {
     folder: PathBuf,
     setting: String,
+    /// What this run has put. Two students may hand in the same files.
+    added: Mutex<HashSet<String>>,
 }
 
 impl Cache {
@@ -39,7 +43,8 @@ impl Cache {
             functions,
             cases,
         ]);
-        Ok(Cache { folder: results.join(".cache"), setting: files::digest(&[&setting.to_string()]) })
+        let setting = files::digest(&[&setting.to_string()]);
+        Ok(Cache { folder: results.join(".cache"), setting, added: Mutex::default() })
     }
 
     fn path(&self, digest: &str) -> PathBuf {
@@ -50,13 +55,16 @@ impl Cache {
         serde_json::from_slice(&fs::read(self.path(digest)).ok()?).ok()
     }
 
+    pub fn is_from_this_run(&self, digest: &str) -> bool {
+        self.added.lock().unwrap_or_else(PoisonError::into_inner).contains(digest)
+    }
+
     pub fn put(&self, digest: &str, evidence: &Evidence) -> Result<()> {
-        static WRITING: std::sync::Mutex<()> = std::sync::Mutex::new(());
         if evidence.is_provisional {
             return Ok(());
         }
-        // Two students may hand in the same files.
-        let _alone = WRITING.lock();
+        let mut added = self.added.lock().unwrap_or_else(PoisonError::into_inner);
+        added.insert(digest.to_owned());
         files::write(&self.path(digest), serde_json::to_vec(evidence)?)
     }
 }

@@ -70,8 +70,10 @@ impl<'a> Grading<'a> {
         let examine = |index: usize| -> Result<Evidence> {
             let submission = class.load(index);
             let digest = submission.as_ref().ok().map(|submission| submission.digest());
-            if let Some(evidence) = digest.as_ref().and_then(|digest| cache.get(digest)) {
-                from_cache.fetch_add(1, Relaxed);
+            if let Some(digest) = &digest
+                && let Some(evidence) = cache.get(digest)
+            {
+                from_cache.fetch_add(usize::from(!cache.is_from_this_run(digest)), Relaxed);
                 return Ok(evidence);
             }
             let evidence = Examiner { jobs: 1, ..examiner }.examine(&Subject::Files(&submission));

@@ -20,6 +20,7 @@ use crate::text::count;
 
 const FOLDER: &str = "review";
 const LIST: &str = "queued.json";
+const FORMAT: u32 = 1;
 const NAMES_SHOWN: usize = 12;
 
 /// Where each pair was queued.
@@ -46,8 +47,8 @@ fn old_sides(folder: &Path) -> Vec<PathBuf> {
 pub fn collect_decisions(assignment: &Path, keep: bool) -> Result<Decisions> {
     let folder = assignment.join(FOLDER);
     let mut all = read_decisions(assignment)?;
-    let queued: Queued =
-        files::read_text(&folder.join(LIST))?.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
+    let queued = files::read_text(&folder.join(LIST))?.and_then(|text| serde_json::from_str::<Queued>(&text).ok());
+    let queued = queued.filter(|queued| queued.format == FORMAT).unwrap_or_default();
     let mut new = Vec::new();
     for path in old_sides(&folder).into_iter().filter(|path| !pending_path(path).exists()) {
         let Ok(Some(snapshot)) = Snapshot::read(&path) else { continue };
@@ -100,7 +101,7 @@ impl Queue {
         }
         let mut entries: Vec<_> = self.0.values().collect();
         entries.sort_by_key(|(_, students)| std::cmp::Reverse(students.len()));
-        let mut queued = Queued { format: 1, files: BTreeMap::new() };
+        let mut queued = Queued { format: FORMAT, files: BTreeMap::new() };
         for (rank, (question, students)) in entries.into_iter().enumerate() {
             // The review goes by file name.
             let path = folder.join(format!(
