@@ -109,6 +109,17 @@ fn lowers_limits_that_the_platform_cannot_meet() {
 }
 
 #[test]
+fn gives_half_a_cpu_the_longest_budget_unless_told_otherwise() {
+    for (setting, seconds) in [("", 300), ("budget_seconds = 20\n", 20), ("budget_seconds = 900\n", 300)] {
+        let Some(course) = Course::new() else { return };
+        course.edit_settings("format = 1\n", &format!("format = 1\n{setting}"));
+        let Some(autograder) = Autograder::of(&course.path("hw")) else { return };
+        let script = fs::read_to_string(autograder.path("run_autograder")).unwrap();
+        assert!(script.contains(&format!("--budget-seconds={seconds})")), "{script}");
+    }
+}
+
+#[test]
 fn a_grader_that_cannot_start_leaves_no_score() {
     let Some(course) = Course::new() else { return };
     let Some(autograder) = Autograder::of(&course.path("hw")) else { return };

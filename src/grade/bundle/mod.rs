@@ -40,15 +40,17 @@ pub fn write(folder: &Path, settings: &Settings, output: &Path) -> Result<Vec<St
     Ok(notes)
 }
 
-/// The options that hold an assignment to the platform's defaults, and a note for each.
+/// The options that hold an assignment to the platform's defaults, and a note for each that it asked more of.
 fn platform_limits(settings: &Settings) -> (String, Vec<String>) {
     let (mut options, mut notes) = (Vec::new(), Vec::new());
     if settings.limits.memory_mb > MOST_MEMORY_MB {
         options.push(format!("--memory-mb={MOST_MEMORY_MB}"));
         notes.push(format!("memory_mb is lowered to {MOST_MEMORY_MB} in the bundle, to fit Gradescope's 768 MB"));
     }
-    if settings.budget_seconds > Some(MOST_BUDGET_SECONDS) {
-        options.push(format!("--budget-seconds={MOST_BUDGET_SECONDS}"));
+    // The usual default is too tight for a slow runtime on half a CPU, where nobody is at hand to review.
+    let budget = settings.budget_seconds.unwrap_or(MOST_BUDGET_SECONDS).min(MOST_BUDGET_SECONDS);
+    options.push(format!("--budget-seconds={budget}"));
+    if settings.budget_seconds > Some(budget) {
         notes.push(format!(
             "budget_seconds is lowered to {MOST_BUDGET_SECONDS} in the bundle, to fit Gradescope's 10 minutes"
         ));
