@@ -12,3 +12,4 @@ mod formats;
 mod gradescope;
 mod help;
 mod readme;
+mod recipes;
