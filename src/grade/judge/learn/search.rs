@@ -206,10 +206,13 @@ impl Searcher<'_> {
             let Some(mut grid) = grid::find(&texts, reading) else { continue };
             let Some(mapping) = mapping::choose(&grid, scheme, &centre.opening_screen.text, &prompts) else { continue };
             let goes_on = screens.iter().any(|screen| screen.stop == Stop::Waiting);
-            if goes_on && !self.learn_marks(route, scheme, &mut grid)? {
+            // A game that always ends at once is the program's doing only if the move was all that we typed.
+            let is_a_game =
+                if goes_on { self.learn_marks(route, scheme, &mut grid)? } else { route.pauses.after_move.is_none() };
+            if !is_a_game {
                 continue;
             }
-            let Grid { layout, .. } = grid;
+            let Grid { layout, marked_by } = grid;
             // One mark for both sides may be the result of an answer of ours, so other answers are tried first.
             let is_suspect = !goes_on || (layout.marks[0] == layout.marks[1] && !route.opening.is_empty());
             let (opening, pauses, second_prompt) =
@@ -219,6 +222,7 @@ impl Searcher<'_> {
                 pauses,
                 scheme: scheme.clone(),
                 entries: mapping.entries,
+                is_reachable: marked_by.map(|entry| entry.is_some()),
                 second_prompt,
                 takes_keys: centre.last.took_keys,
                 layout,
