@@ -24,7 +24,10 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut BufWriter<File>) -> Result
         let mut file = BufWriter::new(File::create(&draft)?);
         fill(&mut file)?;
         file.flush()?;
-        Ok(if is_special { () } else { fs::rename(&draft, path)? })
+        if !is_special {
+            fs::rename(&draft, path)?;
+        }
+        Ok(())
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
