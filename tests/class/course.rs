@@ -9,6 +9,7 @@ use crate::common::grader;
 
 pub const SOLO: &str = include_str!("../../examples/class/submissions/correct/game.c");
 pub const WRONG_SPOT: &str = include_str!("../../examples/class/submissions/wrong-spot/game.c");
+pub const ROWCOL: &str = include_str!("rowcol.py");
 /// The reference of `Course::greeter`. It needs neither a compiler nor the judge, so it is graded quickly.
 pub const GREETER: &str = "echo Welcome\nprintf 'Name: '\nread name\necho \"Hello, $name\"\necho Bye\n";
 

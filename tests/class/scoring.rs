@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::common::has;
-use crate::course::{Course, GREETER, SOLO, WRONG_SPOT, assert_has, assert_lacks, changed};
+use crate::course::{Course, GREETER, ROWCOL, SOLO, WRONG_SPOT, assert_has, assert_lacks, changed};
 
 const SOLO_ITEMS: [&str; 6] = ["skeleton", "initBoard", "printBoard", "markBoard", "wording", "style"];
 
@@ -29,6 +29,31 @@ fn solo_gives_partial_credit_by_rule() {
     for (student, _, points) in programs {
         assert_eq!(course.cells(student, &SOLO_ITEMS), points, "{student}");
     }
+}
+
+#[test]
+fn no_logic_bug_costs_wording_points() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let bugs = [
+        ("no-rows", "(0, 1, 2), (3, 4, 5), (6, 7, 8), ", ""),
+        ("no-columns", "(0, 3, 6), (1, 4, 7), (2, 5, 8), ", ""),
+        ("two-in-a-line", "all(cells[at] == mark for at in line)", "all(cells[at] == mark for at in line[:2])"),
+        ("early-tie", "range(9)", "range(8)"),
+        ("transposed", "[int(words[0]) * 3 + int(words[1])]", "[int(words[1]) * 3 + int(words[0])]"),
+        ("overwrites", "== \" \":", "!= \"\":"),
+    ];
+    let course = Course::of_variant("rowcol");
+    bugs.iter().for_each(|(name, old, new)| course.write(&format!("class/{name}.py"), changed(ROWCOL, old, new)));
+    course.write("class/also-reworded.py", changed(ROWCOL, bugs[0].1, bugs[0].2).replace("Enter a", "Give a"));
+    course.grade();
+    let pairs = course.pairs();
+    for (name, ..) in bugs {
+        assert_eq!(course.cells(name, &["wording"]), "3", "{name}: {pairs:#?}");
+        assert_has(&course.read(&format!("hw5/results/{name}.txt")), "\n1. ");
+    }
+    assert_eq!(pairs.len(), 1, "{pairs:#?}");
 }
 
 #[test]

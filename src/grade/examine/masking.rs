@@ -111,7 +111,7 @@ fn value_at<'a>(rest: &'a str, word: &str, before: &str, is_prose: bool) -> Opti
 pub fn unmark<'a>(lines: impl Iterator<Item = &'a mut Masked>, expected_shapes: &HashSet<&str>) {
     const MOST_EMPTY_ROWS: usize = 50;
     let mut empty_rows: Vec<(String, String)> = Vec::new();
-    for line in lines.filter(|line| line.is_drawing) {
+    for line in lines.filter(|line| line.is_drawing && !line.text.is_empty()) {
         if !line.text.contains(MARKS) {
             if empty_rows.len() < MOST_EMPTY_ROWS && empty_rows.iter().all(|(text, _)| *text != line.text) {
                 empty_rows.push((line.text.clone(), line.shape.clone()));

@@ -8,7 +8,7 @@ pub use differences::Difference;
 
 use super::Evidence;
 use crate::assignment::{Assignment, Case};
-use crate::judge::{Doubt, Kind};
+use crate::judge::{Action, Area, Doubt, Kind};
 use crate::run::{Pace, Runner, Stop, Transcript};
 use crate::text::{printable, shorten};
 
@@ -98,9 +98,14 @@ fn sound_lines(case: &Case, index: usize, evidence: &Evidence) -> Option<usize> 
     let judgement = &evidence.judgement;
     let first_move = case.fixture.names.len();
     let has = |kind: Kind| judgement.findings.iter().any(|finding| finding.kind == kind);
+    let actions = &case.fixture.actions;
+    // Once a bad move is refused the judge reads no further, so it cannot say where a bug of ordinary play sets in.
+    let play_is_faulty = judgement.findings.iter().any(|finding| !finding.advisory && finding.area != Area::BadMoves);
+    let resumes = |pair: &[(Action, usize)]| matches!(pair, [(Action::Bad(_), _), (Action::Move(_), _)]);
+    let unvouched = actions.windows(2).position(resumes).filter(|_| play_is_faulty).map_or(usize::MAX, |bad| bad + 1);
     match judgement.sound_actions.get(index) {
         _ if has(Kind::WrongInputScheme) => Some(first_move),
-        Some(&actions) => case.fixture.actions.get(actions).map(|&(_, lines_before)| lines_before),
+        Some(&sound) => actions.get(sound.min(unvouched)).map(|&(_, lines_before)| lines_before),
         None => judgement.findings.iter().any(|finding| !finding.advisory).then_some(first_move),
     }
 }
