@@ -139,7 +139,7 @@ impl Scene<'_> {
     pub(super) fn read_move_after_mistake(&self, cell: usize) -> Reading {
         let Some((mistake, bad_turn)) = self.earlier_mistake() else { return Reading::Done };
         let (before, what) = (self.turn.before, describe(mistake, bad_turn));
-        let is_recovery = std::ptr::eq(bad_turn, &self.record.turns[self.index - 1]);
+        let is_recovery = self.follows_a_mistake();
         if is_recovery && let Some(reading) = self.read_breakdown(mistake, bad_turn) {
             return reading;
         }

@@ -54,6 +54,8 @@ impl Assessor<'_> {
         for (index, turn) in record.turns.iter().enumerate() {
             let scene = Scene { assessor: self, record, index, turn };
             let reading = match turn.action {
+                // Part of this entry may be what the last refusal swallows.
+                Action::Bad(_) if self.voice.swallows_after_refusal && scene.follows_a_mistake() => Reading::Done,
                 Action::Bad(mistake) => scene.read_mistake(mistake),
                 Action::Move(cell) if scene.earlier_mistake().is_some() => scene.read_move_after_mistake(cell),
                 Action::Move(cell) => scene.read_move(cell),
@@ -99,6 +101,10 @@ impl Scene<'_> {
         self.record.turns.get(self.index + 1)
     }
 
+    fn follows_a_mistake(&self) -> bool {
+        self.record.turns[..self.index].last().is_some_and(|turn| matches!(turn.action, Action::Bad(_)))
+    }
+
     /// The last mistake before this turn.
     fn earlier_mistake(&self) -> Option<(Mistake, &Turn)> {
         self.record.turns[..self.index].iter().rev().find_map(|turn| match turn.action {
@@ -115,6 +121,7 @@ impl Scene<'_> {
     fn read_move(&self, cell: usize) -> Reading {
         let Turn { before, after, sight, .. } = *self.turn;
         let (view, mover) = (self.turn.view(), self.mark(before.to_move()));
+        let chooser = if after.rules == Rules::Solo { "You" } else { &mover };
         let area = match after.outcome() {
             Some(Outcome::Won(_)) => Area::Wins,
             _ if after.is_dead() && after.rules == Rules::TwoPlayers => Area::Ties,
@@ -123,7 +130,7 @@ impl Scene<'_> {
         let occasion = || match area {
             Area::Wins => format!("when {mover} won, instead of announcing the winner and ending"),
             Area::Ties => "at a tie, instead of announcing it and ending".to_owned(),
-            _ => format!("when {mover} chose the {} cell, which was free", CELL_NAMES[cell]),
+            _ => format!("when the {} cell, which was free, was chosen", CELL_NAMES[cell]),
         };
         if !view.is_waiting()
             && let Some(reading) = self.breakdown(&view.stop, area, &occasion())
@@ -134,7 +141,7 @@ impl Scene<'_> {
             return reading;
         }
         let unread_rows = view.prose.iter().filter(|line| !line.has_words() && !line.tokens.is_empty()).count();
-        let place = format!("{mover} chose the {} cell", CELL_NAMES[cell]);
+        let place = format!("{chooser} chose the {} cell", CELL_NAMES[cell]);
         let first_sight_is_wrong = self.turn.replies.len() == 1;
         match sight {
             Sight::Moved => Reading::GoesOn,

@@ -24,6 +24,7 @@ pub struct Voice {
     zero_is_a_mark: bool,
     /// Without drawing it: its ninth-move wins come after eight moves.
     pub fills_last_cell: bool,
+    pub swallows_after_refusal: bool,
     pub(super) habits: Habits,
 }
 
@@ -107,6 +108,7 @@ impl Voice {
             };
             for pair in record.turns.windows(2).filter(|pair| moved(&pair[1]) || led_to_a_verdict(pair)) {
                 if matches!(pair[0].action, Action::Bad(_)) {
+                    self.swallows_after_refusal |= pair[1].replies.len() > pair[1].typed.len();
                     self.refusals.extend(shapes(pair[0].view()));
                     self.refusals.extend(pair[1].replies.iter().rev().skip(1).flat_map(shapes));
                 } else if pair[1].replies.len() == 1 && !pair[0].after.is_dead() {

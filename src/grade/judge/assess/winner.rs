@@ -87,8 +87,10 @@ pub fn has_a_count(line: &Line) -> bool {
 pub fn labels(line: &Line, record: &Record) -> BTreeSet<Label> {
     let marks = record.marks.map(|mark| mark.to_lowercase().to_string().replace('0', "o"));
     let label = |(index, token): (usize, &String)| {
-        if is_player_number(&line.tokens, index) && (token != "0" || !marks.contains(&"o".to_owned())) {
-            return player_number(token).map(Label::Number);
+        if let Some(number) = player_number(token).filter(|_| is_player_number(&line.tokens, index))
+            && (token != "0" || !marks.contains(&"o".to_owned()))
+        {
+            return Some(Label::Number(number));
         }
         // A digit is a mark only where the board uses it as one, or in a line with no other way to name a player.
         let is_mark = |mark: &String| {

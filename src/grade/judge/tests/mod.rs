@@ -100,7 +100,7 @@ fn wrong_endings_are_caught() {
         Bug::NamesTheLoser => {
             style.language.shows_a_wrong_winner
                 && !style.takes_turns_to_start
-                && [style.prompt_label, style::Label::Mark].contains(&style.winner_label)
+                && [style.prompt_label, style::Label::Mark, style::Label::TitledMark].contains(&style.winner_label)
         }
         Bug::TieGoesToLastMover => style.language.shows_a_wrong_winner,
         _ => true,

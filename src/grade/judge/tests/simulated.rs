@@ -112,6 +112,7 @@ impl Simulated {
     fn label(&self, label: Label, side: usize) -> String {
         match label {
             Label::Mark => self.mark(side).to_uppercase(),
+            Label::TitledMark => format!("{}{}", self.style.language.player, self.label(Label::Mark, side)),
             Label::Number => format!("{}{}", self.style.language.player, (side ^ self.starter) + 1),
             Label::Name => self.names[side ^ self.starter].clone(),
         }

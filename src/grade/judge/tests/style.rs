@@ -5,6 +5,8 @@ use crate::judge::learn::Scheme;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Label {
     Mark,
+    /// "Player X".
+    TitledMark,
     Number,
     Name,
 }
@@ -164,7 +166,7 @@ impl Style {
         let labels = if questions.contains(&Name) {
             &[Label::Name, Label::Name, Label::Mark][..]
         } else {
-            &[Label::Mark, Label::Number]
+            &[Label::Mark, Label::TitledMark, Label::Number]
         };
         let (row, rule) = dice.pick(BOARDS);
         let is_list = row.contains(',');

@@ -54,12 +54,11 @@ pub fn bring(mut cases: Vec<Case>, rules: Rules) -> Vec<Charge> {
             Some(Kind::WrongWinner) | None if last_cell_was_filled && kinds.contains(&Kind::FalseWin) => false,
             Some(Kind::TurnLost | Kind::RemarkAccepted) if shows_by_ending && ends_early => false,
             Some(Kind::TurnLost) => !kinds.contains(&accepted) && !legal_kinds.contains(&Kind::WrongBoard),
-            None => {
-                !play_is_broken
-                    && !(case.fault.area == Area::BadMoves
-                        && any_of(&kinds, &[Kind::OccupiedAccepted, Kind::InvalidAccepted, Kind::TurnLost]))
+            None if play_is_broken => false,
+            None if case.fault.area == Area::BadMoves => {
+                !any_of(&kinds, &[Kind::OccupiedAccepted, Kind::InvalidAccepted, Kind::TurnLost])
             }
-            Some(_) => true,
+            _ => true,
         }
     });
 
