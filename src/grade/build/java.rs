@@ -41,7 +41,14 @@ pub fn build(site: &mut Site, sources: &[Source]) -> Outcome<Launchable> {
     };
     // A spare file that does not compile may be none of the program.
     let attempts = [Some(attempt(&files)), (files.len() > 1).then(|| attempt(&files[..1]))];
-    if let Err(log) = site.run_any(attempts.into_iter().flatten())? {
+    let compiled = std::thread::scope(|scope| {
+        // Ours compiles meanwhile. Its result is kept, and asked for below.
+        if site.many_games {
+            scope.spawn(|| kit::warm_java(javac));
+        }
+        site.run_any(attempts.into_iter().flatten())
+    });
+    if let Err(log) = compiled? {
         return Ok(Err(explain(log, &classes)));
     }
     if mains.is_empty() {

@@ -79,6 +79,8 @@ pub fn warm_java(javac: &Toolchain) -> Result<&'static Path> {
     static CLASSES: Once = OnceLock::new();
     let arguments = [
         "-J-XX:TieredStopAtLevel=1",
+        "-J-XX:+UseSerialGC",
+        "-proc:none",
         "-J-XX:-UsePerfData",
         "-XDstringConcat=inline",
         "-d",

@@ -104,6 +104,9 @@ fn examine(arguments: &Arguments, assignment: Option<&Assignment>) -> Result<Evi
         None => examiner.examine(&Subject::Command(command)),
     };
     bar.finish_and_clear();
+    if evidence.refusal.is_none() && evidence.error.is_none() && (!evidence.built || evidence.is_provisional) {
+        arguments.target.note_neighbours();
+    }
     Ok(evidence)
 }
 

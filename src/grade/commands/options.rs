@@ -1,6 +1,8 @@
 //! Arguments that several subcommands share.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
@@ -9,9 +11,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use ttt::Variant;
 
 use crate::assignment::Assignment;
+use crate::build::Language;
 use crate::examine::Examiner;
 use crate::run::sandbox::{self, Policy};
 use crate::run::{Limits, WaitDetection};
+use crate::text::{decode, one_line};
 
 /// The program to run.
 #[derive(Args)]
@@ -22,6 +26,26 @@ pub struct Target {
     /// A command to run instead. The code files that it names are copied into the sandbox
     #[arg(last = true)]
     pub command: Vec<String>,
+}
+
+impl Target {
+    /// A file that is given alone is built alone, which may be all that is wrong with it.
+    pub fn note_neighbours(&self) {
+        let is_source = |path: &Path| path.is_file() && Language::of_file(&path.to_string_lossy()).is_some();
+        let Some(path) = self.path.as_ref().filter(|path| is_source(path)) else { return };
+        let text = decode(&fs::read(path).unwrap_or_default());
+        let words: HashSet<&str> = text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let is_needed = |other: &PathBuf| {
+            let stem = other.file_stem().unwrap_or_default().to_string_lossy();
+            other.file_name() != path.file_name() && words.contains(&*stem) && is_source(other)
+        };
+        let neighbours = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        if let Some(other) = neighbours.filter(is_needed).min() {
+            let [path, other] = [path, &other].map(|file| one_line(&file.to_string_lossy()));
+            super::note(&format!("{path} was built alone; if it needs {other}, give its folder instead"));
+        }
+    }
 }
 
 #[derive(Args)]

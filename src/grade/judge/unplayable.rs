@@ -87,7 +87,7 @@ fn reason(opening: &Transcript) -> String {
 fn judge_solo_boards(opening: &Transcript, after_five: &Transcript, judgement: &mut Judgement) -> Option<Finding> {
     let rows = |transcript: &Transcript| -> Vec<Vec<String>> {
         let lines = transcript.steps[transcript.typed.len()].text.lines().take(100).map(Line::new);
-        lines.filter(|line| !line.has_words() && !line.tokens.is_empty()).map(|line| line.tokens).collect()
+        lines.filter(|line| !line.has_words() && !line.tokens.is_empty()).map(|line| line.tokens.clone()).collect()
     };
     let shows = |transcript, digits: &str| rows(transcript).concat().concat().contains(digits);
     if rows(opening).windows(3).any(|three| three.iter().all(|row| row.len() == 3)) {

@@ -1,5 +1,10 @@
 //! One screenful, sorted into boards and prose.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ops::Deref;
+use std::sync::Arc;
+
 use super::learn::{Board, Layout};
 use super::words::{is_number, is_word, name_index, player_number, tokens};
 use crate::run::{CLEARED, Step, Stop};
@@ -11,8 +16,12 @@ pub struct View {
     pub stop: Stop,
 }
 
+/// Shared, because a program prints the same few lines in thousands of games.
 #[derive(Debug, Clone)]
-pub struct Line {
+pub struct Line(Arc<Words>);
+
+#[derive(Debug)]
+pub struct Words {
     pub tokens: Vec<String>,
     /// The line without what changes from turn to turn: numbers, marks and names.
     pub shape: String,
@@ -23,6 +32,32 @@ const MOST_LINES: usize = 400;
 
 impl Line {
     pub fn new(text: &str) -> Line {
+        const MOST_REMEMBERED: usize = 1000;
+        thread_local!(static SEEN: RefCell<HashMap<String, Line>> = RefCell::default());
+        SEEN.with_borrow_mut(|seen| {
+            if let Some(line) = seen.get(text) {
+                return line.clone();
+            }
+            if seen.len() == MOST_REMEMBERED {
+                seen.clear();
+            }
+            let line = Line(Arc::new(Words::new(text)));
+            seen.extend((text.len() < 500).then(|| (text.to_owned(), line.clone())));
+            line
+        })
+    }
+}
+
+impl Deref for Line {
+    type Target = Words;
+
+    fn deref(&self) -> &Words {
+        &self.0
+    }
+}
+
+impl Words {
+    fn new(text: &str) -> Words {
         let tokens = tokens(text);
         let mut shape = String::new();
         for token in &tokens {
@@ -35,7 +70,7 @@ impl Line {
         if tokens.is_empty() {
             shape = text.trim().to_owned();
         }
-        Line { tokens, shape }
+        Words { tokens, shape }
     }
 
     pub fn has_words(&self) -> bool {
@@ -51,7 +86,7 @@ impl View {
     pub fn new(step: &Step, layout: &Layout) -> View {
         let lines: Vec<&str> = step.text.split('\n').take(MOST_LINES).collect();
         let (boards, rest) = layout.read(&lines);
-        let texts = lines.iter().enumerate().map(|(index, line)| rest.get(&index).map_or(*line, String::as_str));
+        let texts = rest.iter().map(|text| &**text);
         let prose = texts.filter(|text| !text.trim().is_empty() && *text != CLEARED).map(Line::new).collect();
         View { boards, prose, stop: step.stop.clone() }
     }

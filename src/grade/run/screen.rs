@@ -5,6 +5,7 @@ use crate::text::stray_byte;
 pub const CLEARED: &str = "[screen cleared]";
 /// A few bytes of cursor movement must not cost much memory.
 const FARTHEST_COLUMN: usize = 200;
+const USUAL_WIDTH: usize = 32;
 const FARTHEST_ROW: usize = 60;
 const MOST_LINES: usize = 400_000;
 const MOST_SKIPPED_CELLS: usize = 1_000_000;
@@ -27,8 +28,9 @@ impl Screen {
     pub fn news(&mut self) -> String {
         let page = &mut self.page;
         page.pad_to_cursor();
-        let mut text = String::new();
-        for line in &page.lines[page.new_from.min(page.row)..] {
+        let lines = &page.lines[page.new_from.min(page.row)..];
+        let mut text = String::with_capacity(lines.iter().map(|line| line.len() + 1).sum());
+        for line in lines {
             text.extend(line);
             text.push('\n');
         }
@@ -60,7 +62,7 @@ impl Page {
     fn line(&mut self) -> &mut Vec<char> {
         self.row = self.row.min(MOST_LINES);
         if self.lines.len() <= self.row {
-            self.lines.resize(self.row + 1, Vec::new());
+            self.lines.resize_with(self.row + 1, Vec::new);
         }
         &mut self.lines[self.row]
     }
@@ -84,6 +86,17 @@ impl Page {
     }
 
     fn put(&mut self, c: char) {
+        // Nearly all output is added at the end of the newest line.
+        if let Some(line) = self.lines.get_mut(self.row).filter(|line| line.len() == self.column)
+            && self.row >= self.new_from
+        {
+            if line.is_empty() {
+                line.reserve(USUAL_WIDTH);
+            }
+            line.push(c);
+            self.column += 1;
+            return;
+        }
         self.pad_to_cursor();
         let column = self.column;
         let line = self.changed_line();

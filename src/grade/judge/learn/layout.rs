@@ -1,6 +1,6 @@
 //! A program's picture of the board, as a template that finds the board on any screen.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// What each cell shows.
@@ -22,7 +22,11 @@ pub enum Reading {
 impl Reading {
     pub fn columns(self, line: &str) -> Vec<char> {
         match self {
-            Reading::AsPrinted => line.chars().collect(),
+            Reading::AsPrinted => {
+                let mut columns = Vec::with_capacity(line.len());
+                columns.extend(line.chars());
+                columns
+            }
             Reading::TabStops => line.chars().fold(Vec::new(), |mut columns, c| {
                 let (shown, width) = if c == '\t' { (' ', 8 - columns.len() % 8) } else { (c, 1) };
                 columns.extend(std::iter::repeat_n(shown, width));
@@ -90,10 +94,11 @@ impl Layout {
         self.marks.iter().any(|&mark| self.is_mark(shown, mark))
     }
 
-    /// The boards among `lines`, and what is left of each line that a board stood on.
-    pub fn read(&self, lines: &[&str]) -> (Vec<Board>, HashMap<usize, String>) {
+    /// The boards among `lines`, and what is left of each line without them.
+    pub fn read<'a>(&self, lines: &[&'a str]) -> (Vec<Board>, Vec<Cow<'a, str>>) {
         let columns: Vec<Vec<char>> = lines.iter().map(|line| self.reading.columns(line)).collect();
-        let (mut boards, mut rest) = (Vec::new(), HashMap::new());
+        let mut boards = Vec::new();
+        let mut rest: Vec<Cow<str>> = lines.iter().copied().map(Cow::from).collect();
         let mut top = 0;
         while top + self.template.len() <= columns.len() {
             let window = &columns[top..top + self.template.len()];
@@ -110,9 +115,11 @@ impl Layout {
                 let start = if offset == 0 { shift } else { 0 };
                 let outside = line.iter().take(start).chain(line.iter().skip(start + pattern.len()));
                 let has_more = outside.clone().any(|&c| c.is_alphabetic() || c >= '\u{f0000}');
-                let text =
-                    if self.reading != Reading::Squeezed { outside.collect() } else { lines[top + offset].to_owned() };
-                rest.insert(top + offset, if has_more { text } else { String::new() });
+                if !has_more {
+                    rest[top + offset] = Cow::from("");
+                } else if self.reading != Reading::Squeezed {
+                    rest[top + offset] = outside.copied().collect();
+                }
             }
             top += self.template.len();
         }

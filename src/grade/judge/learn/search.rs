@@ -146,7 +146,7 @@ impl Searcher<'_> {
             return Ok(());
         }
         // An answer that was refused, or that did just what another did, is a poor lead.
-        let gist: String = screen.text.lines().rev().take(6).map(|line| Line::new(line).shape).collect();
+        let gist: String = screen.text.lines().rev().take(6).map(|line| Line::new(line).shape.clone()).collect();
         let earlier = transcript.steps.iter().rev().nth(1).filter(|_| !route.opening.is_empty());
         cost += 4 * u32::from(earlier.is_some_and(|before| last_line(&before.text) == last_line(&screen.text)));
         cost += 6 * u32::from(!self.screens_seen.insert(format!("{} {:?} {gist}", route.opening.len(), route.pauses)));
@@ -216,7 +216,7 @@ impl Searcher<'_> {
             // One mark for both sides may be the result of an answer of ours, so other answers are tried first.
             let is_suspect = !goes_on || (layout.marks[0] == layout.marks[1] && !route.opening.is_empty());
             let (opening, pauses, second_prompt) =
-                (route.opening.clone(), route.pauses, Line::new(second_prompt).shape);
+                (route.opening.clone(), route.pauses, Line::new(second_prompt).shape.clone());
             let dialect = Dialect {
                 opening,
                 pauses,
