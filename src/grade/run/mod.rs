@@ -14,6 +14,7 @@ mod terminal;
 mod transcript;
 pub mod tree;
 mod waiting;
+mod wire;
 
 pub use limits::{Limit, Limits};
 pub use runner::{Invocation, Pace, Runner, Shortcut, run_tool};

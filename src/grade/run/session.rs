@@ -1,11 +1,12 @@
 //! One running program: waits until it wants input, holds it to its limits, and types to it.
 
-use std::os::unix::process::ExitStatusExt;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
 use serde::{Deserialize, Serialize};
 
 use super::meter::Meter;
@@ -14,6 +15,7 @@ use super::sandbox::{self, Launch, Sandbox};
 use super::screen::Screen;
 use super::terminal::{END_OF_INPUT, Terminal};
 use super::waiting::{Interest, interest_in};
+use super::wire::{self, Announcement, Wire};
 use super::{Limit, Limits, WaitDetection, crash};
 use crate::text::pattern;
 
@@ -35,14 +37,6 @@ pub struct Step {
     pub took_keys: bool,
 }
 
-/// A warm runtime talks to us in control strings, which terminals do not show. See `docs/performance.md`.
-mod warm {
-    pub const START: &[u8] = b"\x01start\n";
-    pub const ABANDON: &[u8] = b"\x01abandon\n";
-    pub const PREFIX: &[u8] = b"\x1b_ttt;";
-    pub const SUFFIX: &[u8] = b"\x1b\\";
-}
-
 /// A few bytes that change a picture in place show all of it again.
 const MOST_TEXT_PER_BYTE: usize = 16;
 const AUDIT_INTERVAL: Duration = Duration::from_millis(10);
@@ -57,7 +51,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(6);
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
     Running,
-    /// A warm game said that it is about to read, so it will understand `ABANDON`.
+    /// A warm game said that it is about to read from the wire.
     WarmReading,
     WarmIdle,
     /// The game is over, and its warm runtime cannot be trusted with another.
@@ -69,7 +63,8 @@ pub struct Session {
     terminal: Terminal,
     limits: Limits,
     hurried: bool,
-    is_warm: bool,
+    /// Only a warm runtime has one.
+    wire: Option<Wire>,
     phase: Phase,
     game: Game,
 }
@@ -92,28 +87,55 @@ enum Event {
 impl Session {
     pub fn launch(sandbox: &Sandbox, launch: &Launch) -> Result<Session> {
         let (terminal, theirs) = Terminal::open().context("cannot open a pseudo-terminal; is /dev/pts mounted?")?;
-        sandbox.launch(launch, theirs)?;
-        let (hurried, is_warm) = (launch.skip_sleeps, launch.is_warm);
-        let phase = if is_warm { Phase::WarmIdle } else { Phase::Running };
-        Ok(Session { terminal, limits: launch.limits, hurried, is_warm, phase, game: Game::default() })
+        let wire = launch.is_warm.then(Wire::open).transpose()?;
+        sandbox.launch(launch, [theirs.as_fd(), wire.as_ref().map_or(theirs.as_fd(), Wire::theirs)])?;
+        let phase = if launch.is_warm { Phase::WarmIdle } else { Phase::Running };
+        Ok(Session { terminal, limits: launch.limits, hurried: launch.skip_sleeps, wire, phase, game: Game::default() })
     }
 
     pub fn begin(&mut self, sandbox: &Sandbox) -> Result<Step> {
-        self.game = Game { meter: Meter::new(self.is_warm), ..Game::default() };
-        if self.is_warm {
+        self.game = Game { meter: Meter::new(self.wire.is_some()), ..Game::default() };
+        if let Some(wire) = &self.wire {
             self.terminal.reset()?;
-            self.terminal.press(warm::START)?;
+            wire.send(wire::START)?;
         }
         self.next_step(sandbox)
     }
 
     /// Ends the game in hand, and says whether this process can begin another.
     pub fn recycle(&mut self, sandbox: &Sandbox) -> Result<bool> {
-        if self.phase == Phase::WarmReading && !self.terminal.takes_single_keys()? {
-            self.terminal.press(warm::ABANDON)?;
+        if let Some(wire) = self.wire_being_read() {
+            wire.send(wire::ABANDON)?;
             self.next_event(sandbox, self.hurried)?;
         }
         Ok(self.phase == Phase::WarmIdle)
+    }
+
+    fn wire_being_read(&self) -> Option<&Wire> {
+        self.wire.as_ref().filter(|_| self.phase == Phase::WarmReading)
+    }
+
+    /// Sends the same input in whichever form the program is now reading.
+    fn press(&self, on_the_terminal: &[u8], on_the_wire: &[u8]) -> Result<()> {
+        Ok(self
+            .wire_being_read()
+            .map_or_else(|| self.terminal.press(on_the_terminal), |wire| wire.send(on_the_wire))?)
+    }
+
+    fn output(&self) -> BorrowedFd<'_> {
+        self.wire.as_ref().map_or(self.terminal.screen(), Wire::ours)
+    }
+
+    /// Takes in one batch of output, and returns its size.
+    fn read_output(&mut self) -> Result<usize> {
+        let mut output = std::mem::take(&mut self.game.output);
+        output.reserve(4096);
+        let read = rustix::io::read(self.output(), rustix::buffer::spare_capacity(&mut output));
+        self.game.output = output;
+        match read {
+            Err(Errno::AGAIN | Errno::INTR | Errno::IO) => Ok(0),
+            read => Ok(read?),
+        }
     }
 
     pub fn stop(&mut self, sandbox: &Sandbox) -> Result<()> {
@@ -125,7 +147,7 @@ impl Session {
 
     pub fn end_input(&mut self, sandbox: &Sandbox) -> Result<Step> {
         self.game.screen.show_typed("");
-        self.terminal.press(END_OF_INPUT)?;
+        self.press(END_OF_INPUT, wire::END_OF_INPUT)?;
         self.next_step(sandbox)
     }
 
@@ -134,7 +156,10 @@ impl Session {
         if self.terminal.takes_single_keys()? {
             return self.type_keys(sandbox, line);
         }
-        self.terminal.enter_line(line)?;
+        match self.wire_being_read() {
+            Some(wire) => wire.send(&[line.as_bytes(), b"\n"].concat())?,
+            None => self.terminal.enter_line(line)?,
+        }
         self.next_step(sandbox)
     }
 
@@ -143,7 +168,8 @@ impl Session {
     fn type_keys(&mut self, sandbox: &Sandbox, line: &str) -> Result<Step> {
         let mut acted = false;
         for key in line.chars() {
-            self.terminal.press(key.encode_utf8(&mut [0; 4]).as_bytes())?;
+            let key = key.to_string();
+            self.press(key.as_bytes(), key.as_bytes())?;
             let event = self.next_event(sandbox, true)?;
             acted |= self.game.output.contains(&b'\n');
             if !matches!(event, Event::Waiting) || !self.terminal.takes_single_keys()? {
@@ -154,7 +180,7 @@ impl Session {
             return self.conclude(sandbox, Event::Waiting, true);
         }
         self.game.output.clear();
-        self.terminal.press(b"\r")?;
+        self.press(b"\r", b"\n")?;
         let event = self.next_event(sandbox, self.hurried)?;
         let output = String::from_utf8_lossy(&self.game.output);
         let echo_of_enter = pattern!(r"\A(?:\r|\x1b\[\?\d+[hl])*\n").find(&output).map_or(0, |echo| echo.end());
@@ -194,11 +220,11 @@ impl Session {
         let (mut last_output, mut last_audit) = (began, began);
         let mut asleep = Duration::ZERO;
         // A warm game announces its reads, so there is no need to keep looking.
-        let shortest_nap = if self.is_warm { LONGEST_NAP } else { SHORTEST_NAP };
+        let shortest_nap = if self.wire.is_some() { LONGEST_NAP } else { SHORTEST_NAP };
         let mut nap = shortest_nap;
         loop {
             let mut sources =
-                [PollFd::from_borrowed_fd(self.terminal.screen(), PollFlags::IN), PollFd::new(sandbox, PollFlags::IN)];
+                [PollFd::from_borrowed_fd(self.output(), PollFlags::IN), PollFd::new(sandbox, PollFlags::IN)];
             let _ = poll(&mut sources, Some(&Timespec::try_from(nap)?));
             let [has_output, has_ended] = sources.map(|source| !source.revents().is_empty());
             if has_ended {
@@ -209,7 +235,7 @@ impl Session {
             }
             nap = LONGEST_NAP.min(nap * 2);
             if has_output {
-                self.terminal.read_into(&mut self.game.output)?;
+                self.read_output()?;
                 if let Some(event) = self.event_in_output() {
                     return Ok(event);
                 }
@@ -218,7 +244,7 @@ impl Session {
             let since_audit = last_audit.elapsed();
             let audit_is_due = since_audit >= AUDIT_INTERVAL;
             let worth_a_look =
-                if has_output { !self.is_warm && self.terminal.has_reader() } else { self.may_be_waiting()? };
+                if has_output { self.wire.is_none() && self.terminal.has_reader() } else { self.may_be_waiting()? };
             if !audit_is_due && !worth_a_look {
                 continue;
             }
@@ -245,8 +271,7 @@ impl Session {
     }
 
     fn read_all_output(&mut self) -> Result<Option<Event>> {
-        while self.game.output.len() <= self.output_allowance() && self.terminal.read_into(&mut self.game.output)? > 0 {
-        }
+        while self.game.output.len() <= self.output_allowance() && self.read_output()? > 0 {}
         Ok(self.event_in_output())
     }
 
@@ -254,15 +279,12 @@ impl Session {
         if self.game.output.len() > self.output_allowance() {
             return Some(Event::Limited(Limit::Output));
         }
-        let body = self.game.output.strip_suffix(warm::SUFFIX).filter(|_| self.is_warm)?;
-        let start = body.windows(warm::PREFIX.len()).rposition(|window| window == warm::PREFIX)?;
-        let message = str::from_utf8(&body[start + warm::PREFIX.len()..]).ok()?;
-        let (phase, event) = match message.split_once(';') {
-            Some(("idle", status)) => (Phase::WarmIdle, Event::Ended(ExitStatus::from_raw(status.parse().ok()?))),
-            Some(("spent", status)) => (Phase::WarmSpent, Event::Ended(ExitStatus::from_raw(status.parse().ok()?))),
-            _ => (Phase::WarmReading, Event::Waiting),
+        self.wire.as_ref()?;
+        let (phase, event) = match wire::take_announcement(&mut self.game.output)? {
+            Announcement::Reading => (Phase::WarmReading, Event::Waiting),
+            Announcement::Over { status, is_clean: true } => (Phase::WarmIdle, Event::Ended(status)),
+            Announcement::Over { status, is_clean: false } => (Phase::WarmSpent, Event::Ended(status)),
         };
-        self.game.output.truncate(start);
         if self.phase != Phase::Ended {
             self.phase = phase;
         }

@@ -54,7 +54,7 @@ impl Terminal {
 
     /// Undoes whatever the last game did to it.
     pub fn reset(&self) -> io::Result<()> {
-        tcflush(&self.probe, QueueSelector::IFlush)?;
+        tcflush(&self.probe, QueueSelector::IOFlush)?;
         Ok(tcsetattr(&self.probe, OptionalActions::Now, &self.settings)?)
     }
 
@@ -64,15 +64,6 @@ impl Terminal {
 
     pub fn device(&self) -> io::Result<u64> {
         Ok(rustix::fs::fstat(&self.probe)?.st_rdev)
-    }
-
-    /// Appends one batch of output, and returns its size.
-    pub fn read_into(&self, output: &mut Vec<u8>) -> io::Result<usize> {
-        output.reserve(4096);
-        match rustix::io::read(&self.keyboard_and_screen, rustix::buffer::spare_capacity(output)) {
-            Err(Errno::AGAIN | Errno::INTR | Errno::IO) => Ok(0),
-            result => Ok(result?),
-        }
     }
 
     pub fn press(&self, keys: &[u8]) -> io::Result<()> {

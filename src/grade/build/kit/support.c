@@ -80,14 +80,27 @@ STAND_IN int scanf_s(const char *format, ...) {
 }
 
 #ifdef __GLIBC__
+/* A warm game's standard output is a socket, which also brings its input. */
+enum { WIRE = 1 };
+
 static ssize_t announce_and_read(void *unused, char *buffer, size_t size) {
-    static const char abandon[] = "\001abandon\n";
+    static char line[4096];
+    static size_t length, taken;
     (void)unused;
-    fputs("\033_ttt;read\033\\", stdout);
-    __real_fflush(stdout);
-    ssize_t length = read(0, buffer, size);
-    if (length == sizeof abandon - 1 && !memcmp(buffer, abandon, length)) _exit(0);
-    return length;
+    if (taken == length) {
+        fputs("\033_ttt;read\033\\", stdout);
+        __real_fflush(stdout);
+        ssize_t received = read(WIRE, line, sizeof line - 1);
+        if (received <= 0) return received;
+        line[received] = '\0';
+        if (!strcmp(line, "\001abandon\n")) _exit(0);
+        if (!strcmp(line, "\001end\n")) return 0;
+        length = received, taken = 0;
+    }
+    if (size > length - taken) size = length - taken;
+    memcpy(buffer, line + taken, size);
+    taken += size;
+    return size;
 }
 
 /* Runs before the program's own constructors, and returns once for each game, in a new child. */
@@ -98,13 +111,13 @@ __attribute__((constructor(101))) static void serve_games(void) {
     unsetenv("TTT_WARM");
     stdin = fopencookie(NULL, "r", (cookie_io_functions_t){.read = announce_and_read});
     setvbuf(stdout, output, _IOFBF, sizeof output);
-    while (read(0, line, sizeof line) > 0) {
+    while (read(WIRE, line, sizeof line) > 0) {
         int status;
         pid_t game = fork();
         if (game == 0) return;
         if (game < 0 || waitpid(game, &status, 0) < 0) break;
         int left_a_process = waitpid(-1, NULL, WNOHANG) >= 0;
-        dprintf(1, "\033_ttt;%s;%d\033\\", left_a_process ? "spent" : "idle", status);
+        dprintf(WIRE, "\033_ttt;%s;%d\033\\", left_a_process ? "spent" : "idle", status);
     }
     _exit(1);
 }

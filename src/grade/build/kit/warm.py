@@ -13,7 +13,8 @@ import os
 import sys
 import time
 
-SCREEN = io.TextIOWrapper(open(1, "wb", closefd=False), encoding="utf-8")  # noqa: SIM115
+WIRE = 1  # Standard output is a socket, which also brings the input.
+SCREEN = io.TextIOWrapper(open(WIRE, "wb", closefd=False), encoding="utf-8")  # noqa: SIM115
 RUN_SHELL = os.system
 
 
@@ -32,9 +33,11 @@ class Keyboard(io.RawIOBase):
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
         SCREEN.write("\x1b_ttt;read\x1b\\")
         SCREEN.flush()
-        typed = os.read(0, len(buffer))
+        typed = os.read(WIRE, len(buffer))
         if typed == b"\x01abandon\n":
             os._exit(0)
+        if typed == b"\x01end\n":
+            return 0
         buffer[: len(typed)] = typed
         return len(typed)
 
@@ -111,12 +114,12 @@ def serve(script: str, installed: list[str]) -> None:
     with open(path, "rb") as file:
         code = compile(file.read(), path, "exec", dont_inherit=True)
     gc.freeze()
-    while os.read(0, 64):
+    while os.read(WIRE, 64):
         game = os.fork()
         if game == 0:
             finish(play(code, path))
         status = os.waitpid(game, 0)[1]
-        os.write(1, f"\x1b_ttt;{'spent' if left_a_process() else 'idle'};{status}\x1b\\".encode())
+        os.write(WIRE, f"\x1b_ttt;{'spent' if left_a_process() else 'idle'};{status}\x1b\\".encode())
 
 
 if __name__ == "__main__":

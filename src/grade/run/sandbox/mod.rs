@@ -9,7 +9,7 @@ mod syscalls;
 pub mod warden;
 
 use std::hash::{BuildHasher, RandomState};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ExitStatus};
@@ -94,7 +94,7 @@ impl Sandbox {
             // Other sandboxes of the same user count too.
             other_threads: if user.is_some() { 0 } else { *USER_THREADS + 32 * super::cores() as u64 },
         };
-        sandbox.channel.send(&setup, None)?;
+        sandbox.channel.send(&setup, &[])?;
         let Reply::Ready { warden, protections } = sandbox.reply()? else { bail!("the warden spoke out of turn") };
         sandbox.warden = warden;
         Ok((sandbox, protections))
@@ -161,12 +161,12 @@ impl Sandbox {
         }
     }
 
-    pub(super) fn launch(&self, launch: &Launch, terminal: OwnedFd) -> Result<()> {
-        Ok(self.channel.send(&Request::Launch(launch.clone()), Some(terminal.as_fd()))?)
+    pub(super) fn launch(&self, launch: &Launch, terminal_and_output: [BorrowedFd; 2]) -> Result<()> {
+        Ok(self.channel.send(&Request::Launch(launch.clone()), &terminal_and_output)?)
     }
 
     pub(super) fn stop(&self) -> Result<()> {
-        self.channel.send(&Request::Stop, None)?;
+        self.channel.send(&Request::Stop, &[])?;
         self.ending().map(drop)
     }
 

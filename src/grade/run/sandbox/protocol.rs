@@ -39,7 +39,7 @@ pub struct Launch {
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Comes with the terminal, and gets exactly one reply.
+    /// Comes with the terminal and the output, which is usually the terminal again. Gets exactly one reply.
     Launch(Launch),
     Stop,
 }
@@ -59,24 +59,24 @@ impl Channel {
         Ok((Channel(ours), theirs))
     }
 
-    pub fn send(&self, message: &impl Serialize, file: Option<BorrowedFd>) -> io::Result<()> {
+    pub fn send(&self, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
         let bytes = serde_json::to_vec(message)?;
         if bytes.len() > LONGEST_MESSAGE {
             return Err(io::Error::other("the command is longer than 64 KiB; shorten it"));
         }
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
         let mut attachments = SendAncillaryBuffer::new(&mut space);
-        if file.is_some() {
-            attachments.push(SendAncillaryMessage::ScmRights(file.as_slice()));
+        if !files.is_empty() {
+            attachments.push(SendAncillaryMessage::ScmRights(files));
         }
         retry_on_intr(|| sendmsg(&self.0, &[IoSlice::new(&bytes)], &mut attachments, SendFlags::NOSIGNAL))?;
         Ok(())
     }
 
     /// `None` once the other side has hung up.
-    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<Option<(T, Option<OwnedFd>)>> {
+    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<Option<(T, Vec<OwnedFd>)>> {
         let mut bytes = [0; LONGEST_MESSAGE];
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
         let mut attachments = RecvAncillaryBuffer::new(&mut space);
         let received = retry_on_intr(|| {
             recvmsg(&self.0, &mut [IoSliceMut::new(&mut bytes)], &mut attachments, RecvFlags::CMSG_CLOEXEC)
@@ -84,11 +84,11 @@ impl Channel {
         if received.bytes == 0 {
             return Ok(None);
         }
-        let file = attachments.drain().find_map(|attachment| match attachment {
-            RecvAncillaryMessage::ScmRights(mut files) => files.next(),
+        let files = attachments.drain().find_map(|attachment| match attachment {
+            RecvAncillaryMessage::ScmRights(files) => Some(files.collect()),
             _ => None,
         });
-        Ok(Some((serde_json::from_slice(&bytes[..received.bytes])?, file)))
+        Ok(Some((serde_json::from_slice(&bytes[..received.bytes])?, files.unwrap_or_default())))
     }
 
     pub fn hang_up(&self) {

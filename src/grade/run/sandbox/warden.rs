@@ -27,7 +27,7 @@ pub fn main() -> Result<()> {
     // An error after this point means that the grader has gone, so there is nobody to tell.
     let _ = match Warden::new(setup) {
         Ok(warden) => warden.serve(&channel),
-        Err(error) => channel.send(&Reply::Failed(format!("cannot set up the sandbox: {error:#}")), None),
+        Err(error) => channel.send(&Reply::Failed(format!("cannot set up the sandbox: {error:#}")), &[]),
     };
     Ok(())
 }
@@ -76,20 +76,22 @@ impl Warden {
     }
 
     fn serve(&self, channel: &Channel) -> io::Result<()> {
-        channel.send(&Reply::Ready { warden: self.outside_id, protections: self.protections }, None)?;
-        while let Some(request) = channel.receive()? {
+        channel.send(&Reply::Ready { warden: self.outside_id, protections: self.protections }, &[])?;
+        while let Some((request, files)) = channel.receive()? {
             // A request to stop may cross with the program's own end.
-            let (Request::Launch(launch), Some(terminal)) = request else { continue };
-            let reply = match self.spawn(&launch, terminal) {
+            let (Request::Launch(launch), Ok([terminal, output])) = (request, <[OwnedFd; 2]>::try_from(files)) else {
+                continue;
+            };
+            let reply = match self.spawn(&launch, terminal, output) {
                 Ok(program) => self.attend(program, channel),
                 Err(error) => Reply::Failed(format!("{error:#}")),
             };
-            channel.send(&reply, None)?;
+            channel.send(&reply, &[])?;
         }
         Ok(())
     }
 
-    fn spawn(&self, launch: &Launch, terminal: OwnedFd) -> Result<Pid> {
+    fn spawn(&self, launch: &Launch, terminal: OwnedFd, output: OwnedFd) -> Result<Pid> {
         let (name, arguments) = launch.words.split_first().context("the command is empty")?;
         let user = self.setup.user;
         std::os::unix::fs::fchown(&terminal, user, None)?;
@@ -121,7 +123,7 @@ impl Warden {
         };
         let mut command = Command::new(name);
         command.args(arguments).env_clear().envs(launch.environment.iter().cloned()).current_dir(&launch.folder);
-        command.stdin(terminal.try_clone()?).stdout(terminal.try_clone()?).stderr(terminal);
+        command.stdin(terminal).stdout(output.try_clone()?).stderr(output);
         // SAFETY: the warden has one thread here, so the forked child may do anything, even allocate.
         unsafe { command.pre_exec(confine) };
         let child = command.spawn().with_context(|| {

@@ -18,7 +18,8 @@ import java.util.Map;
 
 /** Plays one game after another, each with the program's classes loaded anew. Arguments: their folder, the main one. */
 public final class Warm {
-    private static final InputStream KEYBOARD = new FileInputStream(FileDescriptor.in);
+    /** Standard output is a socket, which also brings the input. */
+    private static final InputStream KEYBOARD = new FileInputStream(FileDescriptor.out);
     private static final OutputStream SCREEN = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out));
     private static final Map<String, byte[]> CLASSES = new HashMap<>();
 
@@ -134,10 +135,11 @@ public final class Warm {
             }
             announce("read");
             int length = KEYBOARD.read(buffer, offset, size);
-            if (length > 0 && new String(buffer, offset, length, "UTF-8").equals("\001abandon\n")) {
+            String typed = new String(buffer, offset, Math.max(length, 0), "UTF-8");
+            if (typed.equals("\001abandon\n")) {
                 exit(0);
             }
-            return length;
+            return typed.equals("\001end\n") ? -1 : length;
         }
     }
 
