@@ -103,3 +103,20 @@ fn turns_that_stop_alternating_after_a_refusal_are_lost_turns() {
 fn a_line_that_needs_a_cell_outside_it_is_a_missed_win() {
     C.expect(&[("== mark) return 1;", "== mark) return i != 2 || board[5] > '9';")], &[], &["missed-win"]);
 }
+
+#[test]
+fn complaining_of_a_taken_cell_does_not_excuse_overwriting_it() {
+    let complaint = ("printf(\"Try again.\\n\");", "puts(\"No.\"); if (spot > 0 && spot < 10) board[spot - 1] = mark;");
+    C.expect(&[complaint], &[], &["occupied-accepted"]);
+}
+
+#[test]
+fn what_follows_an_answer_that_the_menu_did_not_offer_is_not_held_against_the_program() {
+    let menu = ("printf(\"Welcome\\n\");", "char mode[20]; puts(\"Password:\"); scanf(\"%19s\", mode);");
+    let Some(program) =
+        C.changed(&[menu, ("if (won(mark))", "if (strcmp(mode, \"sesame\")) return 0; if (won(mark))")])
+    else {
+        return;
+    };
+    assert_eq!(program.result(&[])["verdict"], "unsure");
+}

@@ -34,6 +34,7 @@ const OTHER_HEADERS: &[(&str, &str)] = &[
     ("CONIO.H", "#include <conio.h>"),
     ("process.h", "#include <stdlib.h>"),
     ("stdafx.h", "#include <stdio.h>"),
+    ("mmsystem.h", "#include <windows.h>\n#define PlaySound(...) 0\n#define sndPlaySound(...) 0"),
     ("pch.h", ""),
     ("tchar.h", ""),
 ];

@@ -131,6 +131,6 @@ pub static QUIT: Meaning = meaning(
     "quit exit cancel* undo restart resign surrender forfeit stop abort salir sair quitter beenden esci keluar выход*",
 );
 pub static COMPUTER: Meaning = meaning("computer cpu ai bot single machine comput* ordinateur máquina");
-pub static HUMANS: Meaning = meaning("two human friend pvp multiplayer multi dos dois deux zwei players");
+pub static HUMANS: Meaning = meaning("two vs versus human friend pvp multiplayer multi dos dois deux zwei players");
 pub static PLAY: Meaning = meaning("play start new begin jugar jogar jouer spielen gioca main mulai");
 pub static SIZE: Meaning = meaning("size dimension* tamaño tamanho taille größe grootte ukuran rozmiar размер*");

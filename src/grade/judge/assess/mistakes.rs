@@ -58,7 +58,7 @@ impl Scene<'_> {
                 self.blame(mistake, None, format!("The program kept asking after {what}; it should stop."))
             }
             Mistake::EndOfInput => Reading::Done,
-            _ if self.turn.sight == Sight::Other => self.read_changed_board(mistake, self.turn),
+            _ if self.turn.sight == Sight::Other => self.read_change(self.single_change(), mistake, self.turn),
             _ if is_waiting => Reading::GoesOn,
             _ if self.took_an_offer() => Reading::Done,
             _ => {
@@ -97,10 +97,12 @@ impl Scene<'_> {
             .any(|board| self.assessor.dialect.shows(board, position, self.record.marks))
     }
 
-    /// The cell and the side of a mark that alone sets the board apart from `before`.
-    fn single_change(&self, before: Position) -> Option<(usize, usize)> {
-        let mut changes = (0..9).flat_map(|cell| [before.to_move(), 1 - before.to_move()].map(|side| (cell, side)));
-        changes.find(|&(cell, side)| before.with(cell, side) != before && self.shows(before.with(cell, side)))
+    /// The cell of a mark that alone sets the board apart from how it was.
+    fn single_change(&self) -> Option<usize> {
+        let before = self.turn.before;
+        (0..9).find(|&cell| {
+            (0..2).map(|side| before.with(cell, side)).any(|changed| changed != before && self.shows(changed))
+        })
     }
 
     /// Whether the good halves of what was typed since the last move add up to `cell`,
@@ -116,22 +118,24 @@ impl Scene<'_> {
         parts(&self.assessor.dialect.lines_for(cell)).iter().all(|part| typed.contains(part)) && typed.len() > 2
     }
 
-    fn read_changed_board(&self, mistake: Mistake, bad_turn: &Turn) -> Reading {
+    /// `marked` is the cell that the bad entry itself is seen to have marked.
+    fn read_change(&self, marked: Option<usize>, mistake: Mistake, bad_turn: &Turn) -> Reading {
         let (before, what) = (self.turn.before, describe(mistake, bad_turn));
-        let just_typed = matches!(self.turn.action, Action::Bad(_));
-        match (self.single_change(before), mistake) {
-            (Some((cell, _)), _) if before.owner(cell).is_none() && self.could_be_made_up(cell) => Reading::Done,
-            (Some((cell, _)), Mistake::Taken(taken)) if cell == taken => self.blame(
+        match (marked, mistake) {
+            (Some(cell), _) if before.owner(cell).is_none() && self.could_be_made_up(cell) => Reading::Done,
+            (Some(cell), Mistake::Taken(taken)) if cell == taken => self.blame(
                 mistake,
                 Some(Kind::OccupiedAccepted),
                 format!("The mark was overwritten when {what}; the move should be refused."),
             ),
-            (Some((cell, _)), Mistake::TooLow(_) | Mistake::TooHigh(_) | Mistake::Letter) if just_typed => {
+            (Some(cell), Mistake::TooLow(_) | Mistake::TooHigh(_) | Mistake::Letter) => {
                 let message =
                     format!("The {} cell was marked after {what}; the entry should be refused.", CELL_NAMES[cell]);
                 self.blame(mistake, Some(Kind::InvalidAccepted), message)
             }
-            _ if self.took_an_offer() => Reading::Done,
+            _ if self.took_an_offer() || self.single_change().is_some_and(|cell| self.could_be_made_up(cell)) => {
+                Reading::Done
+            }
             _ => self.blame(mistake, None, format!("The board changed unexpectedly after {what}.")),
         }
     }
@@ -189,20 +193,11 @@ impl Scene<'_> {
             return self.blame(mistake, Some(Kind::TurnLost), message);
         }
         // The entry was taken without a new board, which only the next move brought out.
-        let taken_in_silence = (0..9).find(|&other| {
-            other != cell
-                && before.owner(other) != Some(side)
-                && self
-                    .shows(before.with(other, side).with(cell, if before.rules == Rules::Solo { 0 } else { 1 - side }))
-        });
-        match (taken_in_silence, mistake) {
-            (Some(other), Mistake::Taken(taken)) if other == taken => self.blame(
-                mistake,
-                Some(Kind::OccupiedAccepted),
-                format!("The mark was overwritten when {what}; the move should be refused."),
-            ),
-            (Some(other), _) if self.could_be_made_up(other) => Reading::Done,
-            _ => self.read_changed_board(mistake, bad_turn),
-        }
+        let next_movers = if before.rules == Rules::Solo { [0, 0] } else { [1 - side, side] };
+        let taken_in_silence = (0..9)
+            .filter(|&other| other != cell && before.owner(other) != Some(side))
+            .find(|&other| next_movers.into_iter().any(|mover| self.shows(before.with(other, side).with(cell, mover))));
+        let overwritten = self.single_change().filter(|&other| mistake == Mistake::Taken(other));
+        self.read_change(taken_in_silence.or(overwritten), mistake, bad_turn)
     }
 }

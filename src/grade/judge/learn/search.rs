@@ -61,11 +61,13 @@ struct Searcher<'a> {
     tasks: BTreeMap<(u32, usize), Task>,
     tasks_added: usize,
     screens_seen: HashSet<String>,
+    /// Openings with an answer that the screen did not ask for.
+    guesses: HashSet<Vec<String>>,
 }
 
 pub fn get_in(player: &mut dyn Player, pace: Pace, options: &Options) -> Result<Search> {
-    let (probes, tasks, screens_seen) = Default::default();
-    let mut searcher = Searcher { player, pace, starts: 0, probes, tasks, tasks_added: 0, screens_seen };
+    let (probes, tasks, screens_seen, guesses) = Default::default();
+    let mut searcher = Searcher { player, pace, starts: 0, probes, tasks, tasks_added: 0, screens_seen, guesses };
     let bare = Route { opening: Vec::new(), pauses: Pauses { follow_requests: true, after_move: None } };
     searcher.add(0, Task::Look(bare.clone()));
     let mut best: Option<Candidate> = None;
@@ -168,6 +170,9 @@ impl Searcher<'_> {
         }
         for (answer, rarity) in reading.answers.into_iter().filter(|_| route.opening.len() < LONGEST_OPENING) {
             let opening = [route.opening.clone(), vec![answer]].concat();
+            if rarity > 1 || self.guesses.contains(&route.opening) {
+                self.guesses.insert(opening.clone());
+            }
             let cost = cost + rarity + u32::from(!reading.seems_a_question) + 6 * u32::from(reading.seems_a_move);
             self.add(cost, Task::Look(Route { opening, pauses: route.pauses }));
         }
@@ -206,9 +211,9 @@ impl Searcher<'_> {
             let Some(mut grid) = grid::find(&texts, reading) else { continue };
             let Some(mapping) = mapping::choose(&grid, scheme, &centre.opening_screen.text, &prompts) else { continue };
             let goes_on = screens.iter().any(|screen| screen.stop == Stop::Waiting);
-            // A game that always ends at once is the program's doing only if the move was all that we typed.
-            let is_a_game =
-                if goes_on { self.learn_marks(route, scheme, &mut grid)? } else { route.pauses.after_move.is_none() };
+            // A game that always ends at once is the program's doing only if we typed nothing that it did not ask for.
+            let is_our_doing = route.pauses.after_move.is_some() || self.guesses.contains(&route.opening);
+            let is_a_game = if goes_on { self.learn_marks(route, scheme, &mut grid)? } else { !is_our_doing };
             if !is_a_game {
                 continue;
             }

@@ -22,7 +22,18 @@ fn has_taken_cell(case: &Case) -> bool {
     case.script.iter().any(|action| matches!(action, Action::Bad(Mistake::Taken(_))))
 }
 
+fn mistakes_made(case: &Case) -> usize {
+    case.script.iter().take(case.fault.turn + 1).filter(|action| matches!(action, Action::Bad(_))).count()
+}
+
 pub fn bring(mut cases: Vec<Case>, rules: Rules) -> Vec<Charge> {
+    // Where one bad entry is enough to go wrong, it is unclear which of two did.
+    if cases
+        .iter()
+        .any(|case| mistakes_made(case) == 1 && case.fault.area == Area::BadMoves && case.fault.kind.is_some())
+    {
+        cases.retain(|case| mistakes_made(case) < 2);
+    }
     let kinds: BTreeSet<Kind> = cases.iter().filter_map(|case| case.fault.kind).collect();
     let legal_kinds: BTreeSet<Kind> =
         cases.iter().filter(|case| case.fault.area != Area::BadMoves).filter_map(|case| case.fault.kind).collect();
@@ -44,8 +55,8 @@ pub fn bring(mut cases: Vec<Case>, rules: Rules) -> Vec<Charge> {
             && case.fault.area == Area::Wins
             && won_lines(position).all(|line| missed_lines.contains(&line));
         let accepted = if has_taken_cell(case) { Kind::OccupiedAccepted } else { Kind::InvalidAccepted };
-        let shows_by_ending =
-            matches!(case.script.get(case.fault.turn), Some(Action::Move(_))) && case.fault.game_has_ended;
+        let shows_later = matches!(case.script.get(case.fault.turn), Some(Action::Move(_)));
+        let shows_by_ending = shows_later && case.fault.game_has_ended;
         let last_cell_was_filled = position.marks() > case.fault.turn + 1;
         match case.fault.kind {
             // A line that is never seen looks like a tie when it fills the board.
@@ -53,7 +64,12 @@ pub fn bring(mut cases: Vec<Case>, rules: Rules) -> Vec<Charge> {
             // A false win at the eighth move comes before the program would have filled the last cell.
             Some(Kind::WrongWinner) | None if last_cell_was_filled && kinds.contains(&Kind::FalseWin) => false,
             Some(Kind::TurnLost | Kind::RemarkAccepted) if shows_by_ending && ends_early => false,
-            Some(Kind::TurnLost) => !kinds.contains(&accepted) && !legal_kinds.contains(&Kind::WrongBoard),
+            Some(Kind::TurnLost | Kind::InvalidAccepted | Kind::OccupiedAccepted)
+                if shows_later && legal_kinds.contains(&Kind::WrongBoard) =>
+            {
+                false
+            }
+            Some(Kind::TurnLost) => !kinds.contains(&accepted),
             None if play_is_broken => false,
             None if case.fault.area == Area::BadMoves => {
                 !any_of(&kinds, &[Kind::OccupiedAccepted, Kind::InvalidAccepted, Kind::TurnLost])

@@ -51,28 +51,25 @@ impl Trial<'_> {
         Ok(())
     }
 
-    /// Plays a win, a tie and a game with a mistake again, fresh. `None` if any goes differently.
-    pub(super) fn compare_with_fresh(&self, player: &mut dyn Player, clean: &[&Record]) -> Result<Option<Vec<Record>>> {
-        let mut witnessed = Vec::new();
+    /// A win, a tie and a game with a mistake, to be played again in fresh processes.
+    pub(super) fn witnesses<'r>(&self, clean: &[&'r Record]) -> Vec<&'r Record> {
         let ends_in_a_tie = |record: &Record| plan::end_of(self.rules, &record.script).is_dead();
         let family = |record: &Record| if record.has_mistakes() { 2 } else { usize::from(ends_in_a_tie(record)) };
-        for wanted in (0..3).filter(|_| self.pace == Pace::Quick) {
-            // The latest, as whatever carries over from game to game has by then had its chance.
-            let candidates = clean.iter().rev().filter(|record| family(record) == wanted);
-            let Some(quick) = candidates.min_by_key(|record| record.script.len().max(3)) else { continue };
-            let fresh = self.play(player, Pace::Fresh, &quick.script)?;
-            let same_turn = |(a, b): (&Turn, &Turn)| {
-                a.sight == b.sight && a.view().stop == b.view().stop && gist(&a.view().prose) == gist(&b.view().prose)
-            };
-            if quick.turns.len() != fresh.turns.len()
-                || !quick.turns.iter().zip(&fresh.turns).all(same_turn)
-                || self.case_of(&fresh).is_some()
-            {
-                return Ok(None);
-            }
-            witnessed.push(fresh);
-        }
-        Ok(Some(witnessed))
+        // The latest, as whatever carries over from game to game has by then had its chance.
+        let shortest = |wanted| {
+            let candidates = clean.iter().copied().rev().filter(|record| family(record) == wanted);
+            candidates.min_by_key(|record| record.script.len().max(3))
+        };
+        (0..3).filter(|_| self.pace == Pace::Quick).filter_map(shortest).collect()
+    }
+
+    pub(super) fn bears_out(&self, quick: &Record, fresh: &Record) -> bool {
+        let same_turn = |(a, b): (&Turn, &Turn)| {
+            a.sight == b.sight && a.view().stop == b.view().stop && gist(&a.view().prose) == gist(&b.view().prose)
+        };
+        quick.turns.len() == fresh.turns.len()
+            && quick.turns.iter().zip(&fresh.turns).all(same_turn)
+            && self.case_of(fresh).is_none()
     }
 
     /// Returns false if a quick game found what a fresh one does not.

@@ -67,7 +67,7 @@ pub fn hold<P: Player>(players: &mut [P], options: &Options, pace: Pace) -> Resu
         Judgement { games: records.len() + deeper.len(), shown: shown(&records, &clean), ..Judgement::default() };
     judgement.ran_out_of_time = judgement.games < planned && (options.out_of_time)();
     cases.extend(deeper.into_iter().flatten());
-    let is_borne_out = trial.conclude(&mut players[0], cases, &clean, &mut judgement)?;
+    let is_borne_out = trial.conclude(players, cases, &clean, &mut judgement)?;
     if !is_borne_out && !judgement.ran_out_of_time {
         return Ok(None);
     }
@@ -146,39 +146,45 @@ impl Trial<'_> {
     }
 
     /// Returns whether fresh processes bore everything out. All quick games come first, as a fresh one ends a warm runtime.
-    fn conclude(
+    fn conclude<P: Player>(
         &self,
-        player: &mut dyn Player,
+        players: &mut [P],
         cases: Vec<Case>,
         clean: &[&Record],
         judgement: &mut Judgement,
     ) -> Result<bool> {
         let mut charges = charges::bring(cases, self.rules);
         for charge in &mut charges {
-            self.shrink(player, &mut charge.case)?;
+            self.shrink(&mut players[0], &mut charge.case)?;
         }
         if charges.iter().any(|charge| charge.case.fault.kind.is_some_and(|kind| !kind.is_advisory())) {
             judgement.sound_actions = self
                 .options
                 .examples
                 .iter()
-                .map(|example| self.sound_actions(player, example))
+                .map(|example| self.sound_actions(&mut players[0], example))
                 .collect::<Result<_>>()?;
         }
-        let Some(witnessed) = self.compare_with_fresh(player, clean)? else { return Ok(false) };
+        let witnesses = self.witnesses(clean);
+        let mut scripts: Vec<Script> = witnesses.iter().map(|record| record.script.clone()).collect();
+        if !(self.options.out_of_time)() {
+            let entry = self.assessor.dialect.entry();
+            scripts.extend([Mistake::Letter, Mistake::EndOfInput].map(|odd| plan::with_mistakes(entry, &[1], &[odd])));
+        }
+        let fresh = parallel::share_out(players, &scripts, |player, script| self.play(player, Pace::Fresh, script))?;
+        let (witnessed, odd_inputs) = fresh.split_at(witnesses.len());
+        if !witnesses.iter().zip(witnessed).all(|(quick, fresh)| self.bears_out(quick, fresh)) {
+            return Ok(false);
+        }
+        let player = &mut players[0];
         for charge in charges {
             if !self.confirm(player, charge, judgement)? {
                 return Ok(false);
             }
         }
-        for mistake in [Mistake::Letter, Mistake::EndOfInput] {
-            if !(self.options.out_of_time)() {
-                let script = plan::with_mistakes(self.assessor.dialect.entry(), &[1], &[mistake]);
-                let record = self.play(player, Pace::Fresh, &script)?;
-                let fault =
-                    self.assessor.first_fault(&record).filter(|fault| fault.kind.is_some_and(Kind::is_advisory));
-                judgement.findings.extend(fault.and_then(|fault| confirm::finding(&record, &fault)));
-            }
+        for record in odd_inputs {
+            let fault = self.assessor.first_fault(record).filter(|fault| fault.kind.is_some_and(Kind::is_advisory));
+            judgement.findings.extend(fault.and_then(|fault| confirm::finding(record, &fault)));
         }
         let legal = witnessed.iter().chain(clean.iter().copied()).filter(|record| !record.has_mistakes());
         judgement.findings.extend(handout::remarks(

@@ -31,40 +31,49 @@ impl Batch<'_> {
         scripts: &[Script],
         keep: impl Fn(Record) -> T + Sync,
     ) -> Result<Vec<T>> {
-        let next = AtomicUsize::new(0);
         let hangs: [AtomicUsize; 5] = Default::default();
-        let work = |player: &mut P| -> Result<Vec<(usize, T)>> {
-            let mut kept = Vec::new();
-            while !(self.options.out_of_time)() {
-                let index = next.fetch_add(1, Relaxed);
-                let Some(script) = scripts.get(index) else { break };
-                let hangs = &hangs[family(self.rules, script)];
-                if hangs.load(Relaxed) < MOST_HANGS {
-                    let record = play(player, self.pace, self.dialect, self.rules, script)?;
-                    // What is typed after the end is our own doing, and so is whatever comes of it.
-                    let is_hang = |stop: &Stop| matches!(stop, Stop::Limited(limit) if *limit != Limit::Output);
-                    hangs.fetch_add(
-                        usize::from(record.turns.last().is_some_and(|turn| is_hang(&turn.last_reply().stop))),
-                        Relaxed,
-                    );
-                    kept.push((index, keep(record)));
-                }
-                (self.options.on_game)(self.planned);
+        let kept = share_out(players, scripts, |player, script| {
+            if (self.options.out_of_time)() {
+                return Ok(None);
             }
-            Ok(kept)
-        };
-        let (first, others) = players.split_first_mut().expect("there is a player");
-        let mut all = thread::scope(|scope| -> Result<_> {
-            let workers: Vec<_> = others.iter_mut().map(|player| scope.spawn(|| work(player))).collect();
-            let mut all = work(first)?;
-            for worker in workers {
-                all.extend(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+            let hangs = &hangs[family(self.rules, script)];
+            let record = (hangs.load(Relaxed) < MOST_HANGS)
+                .then(|| play(player, self.pace, self.dialect, self.rules, script))
+                .transpose()?;
+            (self.options.on_game)(self.planned);
+            // What is typed after the end is our own doing, and so is whatever comes of it.
+            let last_stop = record.as_ref().and_then(|record| record.turns.last()).map(|turn| &turn.last_reply().stop);
+            if matches!(last_stop, Some(Stop::Limited(limit)) if *limit != Limit::Output) {
+                hangs.fetch_add(1, Relaxed);
             }
-            Ok(all)
+            Ok(record.map(&keep))
         })?;
-        all.sort_by_key(|(index, _)| *index);
-        Ok(all.into_iter().map(|(_, kept)| kept).collect())
+        Ok(kept.into_iter().flatten().collect())
     }
+}
+
+/// Each player takes the next job as it comes free. The results are in the order of `jobs`.
+pub fn share_out<P: Player, J: Sync, T: Send>(
+    players: &mut [P],
+    jobs: &[J],
+    work: impl Fn(&mut P, &J) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let next = AtomicUsize::new(0);
+    let take_jobs = |player: &mut P| -> Result<Vec<(usize, T)>> {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < jobs.len());
+        indices.map(|index| Ok((index, work(player, &jobs[index])?))).collect()
+    };
+    let (first, others) = players.split_first_mut().expect("there is a player");
+    let mut all = thread::scope(|scope| -> Result<_> {
+        let workers: Vec<_> = others.iter_mut().map(|player| scope.spawn(|| take_jobs(player))).collect();
+        let mut all = take_jobs(first)?;
+        for worker in workers {
+            all.extend(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        }
+        Ok(all)
+    })?;
+    all.sort_by_key(|(index, _)| *index);
+    Ok(all.into_iter().map(|(_, result)| result).collect())
 }
 
 /// Games that would hang for the same reason.
