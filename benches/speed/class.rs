@@ -52,9 +52,9 @@ impl Class {
     }
 
     /// Seconds, and the most megabytes that the grader's own process held.
-    fn grade(&self) -> (f64, f64) {
+    fn grade(&self, options: &[&str]) -> (f64, f64) {
         let mut command = grader();
-        command.arg("class").args(["assignment", "submissions"]).current_dir(&self.folder);
+        command.arg("class").args(["assignment", "submissions"]).args(options).current_dir(&self.folder);
         let mut megabytes = 0.0;
         let time = seconds(|| {
             let mut child = command.stdout(std::process::Stdio::null()).spawn().unwrap();
@@ -77,12 +77,14 @@ fn peak_megabytes(process: u32) -> Option<f64> {
 }
 
 pub fn class(scratch: &Path, also_tenfold: bool) {
+    let [one_job, two_jobs] = ["1", "2"].map(|jobs| Class::write(&scratch.join(jobs), 40).grade(&["--jobs", jobs]).0);
+    report("class of 40: --jobs 1 / --jobs 2", one_job, two_jobs, "s", "at least 1.6");
     let class = Class::write(scratch, 300);
-    let (compiling, (first, _), (again, _)) = (class.compile(), class.grade(), class.grade());
+    let (compiling, (first, _), (again, _)) = (class.compile(), class.grade(&[]), class.grade(&[]));
     report("class of 300 / only compiling it", first, compiling, "s", "at most 3");
     report("the same class again / the first run", again, first, "s", "at most 0.03");
     if also_tenfold {
-        let (time, megabytes) = Class::write(scratch, 3000).grade();
+        let (time, megabytes) = Class::write(scratch, 3000).grade(&[]);
         report("class of 3,000 / class of 300", time, first, "s", "at most 11");
         println!("the grader's own memory for 3,000: {megabytes:.0} MB (under 300)");
     }
