@@ -38,7 +38,16 @@ pub fn tokens(line: &str) -> Vec<String> {
         }
         previous = Some((class, c));
     }
-    tokens
+    tokens.into_iter().flat_map(unglued).flatten().collect()
+}
+
+/// A space is often forgotten after a mark or a name: `Xwins`, `Alicehas won`.
+fn unglued(mut token: String) -> [Option<String>; 2] {
+    let starts_with = |name: &&str| token.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
+    let follows_a_mark = token.starts_with(['x', 'o']) && ["wins", "win", "won", "has"].contains(&&token[1..]);
+    let seam = NAMES.into_iter().find(starts_with).map(str::len).or(follows_a_mark.then_some(1));
+    let rest = seam.filter(|&seam| seam < token.len()).map(|seam| token.split_off(seam));
+    [Some(token), rest]
 }
 
 fn is_ideograph(c: char) -> bool {
@@ -96,9 +105,9 @@ impl Meaning {
 
 pub static WIN: Meaning = meaning(
     "win wins won winner winners victory victor victorious champion champ congrat* gana ganó gano ganado ganador* \
-     ganaste venceu vencedor* ganhou vitória gagn* vainqueur gewinn* gewonnen sieger vinto vince vincitore wint winnaar \
+     ganaste venceu vencedor* ganhou vitória vitorios* gagn* vainqueur gewinn* gewonnen sieger vinto vince vincitore wint winnaar \
      menang pemenang* kazand* wygr* zwyci* vyhr* vinner vann vinder vandt voitt* nyert câștig* castig* thắng \
-     побед* выигр* перем* 胜 勝 赢 贏 승리",
+     побед* выигр* перем* 胜 勝 赢 贏 승리 우승",
 );
 pub static TIE: Meaning = meaning(
     "tie tied ties draw drawn draws drew stalemate deadlock cat cats empat* égalité egalite nul unentschieden pareggio \
@@ -114,7 +123,8 @@ pub static LOSS: Meaning = meaning(
      verl* perso kalah kaybet* przegr* проигр* 输 負 패",
 );
 pub static PLAYER: Meaning = meaning(
-    "player p user jugador jogador joueur spieler giocatore speler pemain oyuncu gracz hráč spelare игрок гравець 玩家 プレイヤー",
+    "player p user jugador jogador joueur spieler giocatore speler pemain oyuncu gracz hráč spelare spiller pelaaja játékos jucator* jucător* igrač chơi \
+     игрок гравець 玩家 プレイヤー 플레이어",
 );
 pub static ROW: Meaning = meaning("row rows fila linha ligne zeile reihe riga rij baris satır wiersz строк* 行");
 pub static COLUMN: Meaning = meaning("col cols colum* coluna colonne spalte colonna kolom sütun kolumn* столб* 列");
@@ -134,3 +144,18 @@ pub static COMPUTER: Meaning = meaning("computer cpu ai bot single machine compu
 pub static HUMANS: Meaning = meaning("two vs versus human friend pvp multiplayer multi dos dois deux zwei players");
 pub static PLAY: Meaning = meaning("play start new begin jugar jogar jouer spielen gioca main mulai");
 pub static SIZE: Meaning = meaning("size dimension* tamaño tamanho taille größe grootte ukuran rozmiar размер*");
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_forgotten_space_is_put_back() {
+        for (line, words) in [
+            ("Player1Wins", "player 1 wins"),
+            ("Xwins!!", "x wins"),
+            ("Alicehas won", "alice has won"),
+            ("owe Alice", "owe alice"),
+        ] {
+            assert_eq!(super::tokens(line).join(" "), words);
+        }
+    }
+}

@@ -25,6 +25,7 @@ pub struct Fault {
     pub lines_typed: usize,
     pub position: Position,
     pub game_has_ended: bool,
+    pub sight: Sight,
 }
 
 pub struct Assessor<'a> {
@@ -77,6 +78,7 @@ impl Assessor<'_> {
             lines_typed: 0,
             position,
             game_has_ended: true,
+            sight: Sight::Nothing,
         })
     }
 }
@@ -90,7 +92,16 @@ impl Scene<'_> {
         let all_replies_count = self.turn.sight == Sight::Moved || self.earlier_mistake().is_some();
         let lines_typed = self.turn.lines_typed[usize::from(all_replies_count)];
         let (turn, position, game_has_ended) = (self.index, self.turn.after, self.has_ended());
-        Reading::Wrong(Fault { kind, area, message, turn, lines_typed, position, game_has_ended })
+        Reading::Wrong(Fault {
+            kind,
+            area,
+            message,
+            turn,
+            lines_typed,
+            position,
+            game_has_ended,
+            sight: self.turn.sight,
+        })
     }
 
     fn mark(&self, side: usize) -> String {

@@ -80,10 +80,12 @@ impl Voice {
             }
         }
         (voice.wins, voice.ties) = (wins.typical(&playing, &ties), ties.typical(&playing, &wins));
+        // A complaint may stay on the screen for a move or two, so it need not be absent from play.
+        voice.refusals.retain(|shape| playing.share(shape) < 0.1);
         let is_routine = |shape: &String| !voice.wins.contains(shape) && !voice.ties.contains(shape);
         let frequent = playing.shapes.into_iter().filter(|(_, count)| *count >= 3.min(playing.screens));
         voice.routine = frequent.map(|(shape, _)| shape).filter(is_routine).collect();
-        voice.refusals.retain(|shape| !voice.routine.contains(shape));
+
         let win_lines = win_views.iter().flat_map(|(_, _, view)| &view.prose);
         voice.exact_wins = win_lines.map(|line| line.tokens.clone()).collect();
         voice.habits = Habits::learn(&voice, &win_views);

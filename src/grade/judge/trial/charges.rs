@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Case;
 use crate::judge::finding::{Area, Kind};
 use crate::judge::plan::{Action, Mistake};
+use crate::judge::play::Sight;
 use crate::judge::position::{LINES, Position, Rules};
 
 pub struct Charge {
@@ -68,6 +69,12 @@ pub fn bring(mut cases: Vec<Case>, rules: Rules) -> Vec<Charge> {
                 if shows_later && legal_kinds.contains(&Kind::WrongBoard) =>
             {
                 false
+            }
+            // A mark in the wrong cell makes or breaks lines.
+            Some(Kind::MissedWin | Kind::FalseWin | Kind::FalseTie | Kind::WrongWinner)
+                if case.fault.sight != Sight::Moved =>
+            {
+                !legal_kinds.contains(&Kind::WrongBoard)
             }
             Some(Kind::TurnLost) => !kinds.contains(&accepted),
             None if play_is_broken => false,
