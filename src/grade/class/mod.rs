@@ -6,7 +6,6 @@ mod points;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread;
 
 use anyhow::{Context as _, Result};
 use cache::Cache;
@@ -15,6 +14,7 @@ pub use points::{GivenPoints, POINTS_FILE};
 use crate::assignment::Assignment;
 use crate::examine::{Evidence, Examiner, Subject};
 use crate::intake::{Class, Student};
+use crate::parallel::share_out;
 use crate::review::{self, Queue};
 use crate::rubric::{self, Context, Grade};
 use crate::{files, report};
@@ -66,7 +66,7 @@ impl<'a> Grading<'a> {
     /// `examiner.jobs` submissions are examined at a time.
     pub fn examine(&self, class: &Class, examiner: Examiner, on_done: &(dyn Fn() + Sync)) -> Result<Examined> {
         let cache = Cache::open(&self.results(), self.assignment, &examiner)?;
-        let (next, from_cache) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let from_cache = AtomicUsize::new(0);
         let examine = |index: usize| -> Result<Evidence> {
             let submission = class.load(index);
             let digest = submission.as_ref().ok().map(|submission| submission.digest());
@@ -80,20 +80,9 @@ impl<'a> Grading<'a> {
             digest.map(|digest| cache.put(&digest, &evidence)).transpose()?;
             Ok(evidence)
         };
-        let work = || {
-            let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-                .take_while(|&index| index < class.students().len());
-            indices.map(|index| (index, examine(index))).inspect(|_| on_done()).collect::<Vec<_>>()
-        };
-        let mut all: Vec<_> = thread::scope(|scope| {
-            let workers: Vec<_> = (0..examiner.jobs).map(|_| scope.spawn(work)).collect();
-            workers
-                .into_iter()
-                .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
-        });
-        all.sort_by_key(|(index, _)| *index);
-        let evidence = all.into_iter().map(|(_, evidence)| evidence).collect::<Result<_>>()?;
+        let indices: Vec<usize> = (0..class.students().len()).collect();
+        let evidence =
+            share_out(&mut vec![(); examiner.jobs], &indices, |(), &index| examine(index).inspect(|_| on_done()))?;
         Ok(Examined { evidence, from_cache: from_cache.into_inner() })
     }
 

@@ -29,11 +29,13 @@ fn mistakes_made(case: &Case) -> usize {
 
 pub fn bring(mut cases: Vec<Case>, rules: Rules) -> Vec<Charge> {
     // Where one bad entry is enough to go wrong, it is unclear which of two did.
-    if cases
-        .iter()
-        .any(|case| mistakes_made(case) == 1 && case.fault.area == Area::BadMoves && case.fault.kind.is_some())
-    {
-        cases.retain(|case| mistakes_made(case) < 2);
+    let fails_alone = |case: &Case| {
+        mistakes_made(case) == 1
+            && case.fault.area == Area::BadMoves
+            && case.fault.kind.is_some_and(|kind| !kind.is_advisory())
+    };
+    if cases.iter().any(fails_alone) {
+        cases.retain(|case| mistakes_made(case) < 2 || matches!(case.fault.kind, Some(Kind::Crash | Kind::Hang)));
     }
     let kinds: BTreeSet<Kind> = cases.iter().filter_map(|case| case.fault.kind).collect();
     let legal_kinds: BTreeSet<Kind> =

@@ -1,8 +1,8 @@
 //! One whole examination of a program, at one pace.
 
+mod batch;
 mod charges;
 mod confirm;
-mod parallel;
 
 use anyhow::Result;
 use ttt::Variant;
@@ -14,6 +14,7 @@ use super::plan::{self, Action, Mistake, Script};
 use super::play::{Record, Sight, play};
 use super::position::{Outcome, Rules};
 use super::{Doubt, Judgement, Options, Player, handout, unplayable};
+use crate::parallel::share_out;
 use crate::run::Pace;
 
 struct Trial<'a> {
@@ -48,7 +49,7 @@ pub fn hold<P: Player>(players: &mut [P], options: &Options, pace: Pace) -> Resu
         Vec::new()
     };
     let planned = standard.len() + exhaustive.len();
-    let batch = parallel::Batch { options, pace, dialect: &dialect, rules, planned };
+    let batch = batch::Batch { options, pace, dialect: &dialect, rules, planned };
     let records = batch.play(players, &standard, |record| record)?;
     let voice = Voice::learn(&records);
     let wording_is_fixed = matches!(options.variant, Some(Variant::Rowcol | Variant::Named));
@@ -171,7 +172,7 @@ impl Trial<'_> {
             let entry = self.assessor.dialect.entry();
             scripts.extend([Mistake::Letter, Mistake::EndOfInput].map(|odd| plan::with_mistakes(entry, &[1], &[odd])));
         }
-        let fresh = parallel::share_out(players, &scripts, |player, script| self.play(player, Pace::Fresh, script))?;
+        let fresh = share_out(players, &scripts, |player, script| self.play(player, Pace::Fresh, script))?;
         let (witnessed, odd_inputs) = fresh.split_at(witnesses.len());
         if !witnesses.iter().zip(witnessed).all(|(quick, fresh)| self.bears_out(quick, fresh)) {
             return Ok(false);

@@ -1,7 +1,6 @@
-//! Shares games out among the players.
+//! Plays a list of games, until time runs out.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread;
 
 use anyhow::Result;
 
@@ -10,6 +9,7 @@ use crate::judge::plan::{Action, Script};
 use crate::judge::play::{Record, play};
 use crate::judge::position::Rules;
 use crate::judge::{Options, Player};
+use crate::parallel::share_out;
 use crate::run::{Limit, Pace, Stop};
 
 /// Each hang costs the whole time limit, and one is enough to show it.
@@ -50,30 +50,6 @@ impl Batch<'_> {
         })?;
         Ok(kept.into_iter().flatten().collect())
     }
-}
-
-/// Each player takes the next job as it comes free. The results are in the order of `jobs`.
-pub fn share_out<P: Player, J: Sync, T: Send>(
-    players: &mut [P],
-    jobs: &[J],
-    work: impl Fn(&mut P, &J) -> Result<T> + Sync,
-) -> Result<Vec<T>> {
-    let next = AtomicUsize::new(0);
-    let take_jobs = |player: &mut P| -> Result<Vec<(usize, T)>> {
-        let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < jobs.len());
-        indices.map(|index| Ok((index, work(player, &jobs[index])?))).collect()
-    };
-    let (first, others) = players.split_first_mut().expect("there is a player");
-    let mut all = thread::scope(|scope| -> Result<_> {
-        let workers: Vec<_> = others.iter_mut().map(|player| scope.spawn(|| take_jobs(player))).collect();
-        let mut all = take_jobs(first)?;
-        for worker in workers {
-            all.extend(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
-        }
-        Ok(all)
-    })?;
-    all.sort_by_key(|(index, _)| *index);
-    Ok(all.into_iter().map(|(_, result)| result).collect())
 }
 
 /// Games that would hang for the same reason.
