@@ -85,4 +85,6 @@ fn warm_and_cold_find_the_same() {
         assert_eq!(warm["verdict"], "fail");
         assert_eq!(warm, program.result(&["--cold"]));
     }
+    let Some(advised) = C.changed(&[("return 0;\n        }", "return 7;\n        }")]) else { return };
+    assert_eq!(advised.result(&[]), advised.result(&["--cold"]));
 }

@@ -51,7 +51,7 @@ impl Trial<'_> {
         Ok(())
     }
 
-    /// A win, a tie and a game with a mistake, to be played again in fresh processes.
+    /// A win, a tie and a game with a mistake, which stand for all the clean games.
     pub(super) fn witnesses<'r>(&self, clean: &[&'r Record]) -> Vec<&'r Record> {
         let ends_in_a_tie = |record: &Record| plan::end_of(self.rules, &record.script).is_dead();
         let family = |record: &Record| if record.has_mistakes() { 2 } else { usize::from(ends_in_a_tie(record)) };
@@ -60,7 +60,7 @@ impl Trial<'_> {
             let candidates = clean.iter().copied().rev().filter(|record| family(record) == wanted);
             candidates.min_by_key(|record| record.script.len().max(3))
         };
-        (0..3).filter(|_| self.pace == Pace::Quick).filter_map(shortest).collect()
+        (0..3).filter_map(shortest).collect()
     }
 
     pub(super) fn bears_out(&self, quick: &Record, fresh: &Record) -> bool {

@@ -167,14 +167,15 @@ impl Trial<'_> {
                 .collect::<Result<_>>()?;
         }
         let witnesses = self.witnesses(clean);
-        let mut scripts: Vec<Script> = witnesses.iter().map(|record| record.script.clone()).collect();
+        let replayed = if self.pace == Pace::Quick { &witnesses[..] } else { &[] };
+        let mut scripts: Vec<Script> = replayed.iter().map(|record| record.script.clone()).collect();
         if !(self.options.out_of_time)() {
             let entry = self.assessor.dialect.entry();
             scripts.extend([Mistake::Letter, Mistake::EndOfInput].map(|odd| plan::with_mistakes(entry, &[1], &[odd])));
         }
         let fresh = share_out(players, &scripts, |player, script| self.play(player, Pace::Fresh, script))?;
-        let (witnessed, odd_inputs) = fresh.split_at(witnesses.len());
-        if !witnesses.iter().zip(witnessed).all(|(quick, fresh)| self.bears_out(quick, fresh)) {
+        let (witnessed, odd_inputs) = fresh.split_at(replayed.len());
+        if !replayed.iter().zip(witnessed).all(|(quick, fresh)| self.bears_out(quick, fresh)) {
             return Ok(false);
         }
         let player = &mut players[0];
@@ -187,7 +188,8 @@ impl Trial<'_> {
             let fault = self.assessor.first_fault(record).filter(|fault| fault.kind.is_some_and(Kind::is_advisory));
             judgement.findings.extend(fault.and_then(|fault| confirm::finding(record, &fault)));
         }
-        let legal = witnessed.iter().chain(clean.iter().copied()).filter(|record| !record.has_mistakes());
+        let legal =
+            witnessed.iter().chain(witnesses.iter().chain(clean).copied()).filter(|record| !record.has_mistakes());
         judgement.findings.extend(handout::remarks(
             self.options.variant,
             self.assessor.dialect,
