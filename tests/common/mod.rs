@@ -3,15 +3,30 @@
 #![allow(dead_code)]
 
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 use std::time::Duration;
 use std::{env, fs, thread};
 
+const SYSTEM_PYTHON: &str = "/usr/bin/python3";
+
 pub fn grader() -> assert_cmd::Command {
     let mut command = assert_cmd::cargo::cargo_bin_cmd!("ttt-grade");
-    command.env_remove("TTT_VARIANT").timeout(Duration::from_secs(600));
+    command.env("PATH", search_path()).env_remove("TTT_VARIANT").timeout(Duration::from_secs(600));
     command
+}
+
+/// PATH with our own programs first, and the system's Python, as a version manager's can take ten times as long to
+/// start.
+pub fn search_path() -> String {
+    let programs = Path::new(env!("CARGO_BIN_EXE_ttt-grade")).parent().unwrap();
+    let python = Path::new(env!("CARGO_TARGET_TMPDIR")).join("system-python");
+    if Path::new(SYSTEM_PYTHON).exists() {
+        fs::create_dir_all(&python).unwrap();
+        // Another test may have made it.
+        let _ = symlink(SYSTEM_PYTHON, python.join("python3"));
+    }
+    format!("{}:{}:{}", programs.display(), python.display(), env::var("PATH").unwrap())
 }
 
 /// Whether all of `tools` are on PATH. If not, the test should return; in CI it fails instead.

@@ -1,5 +1,6 @@
 //! Short ways to get a transcript.
 
+use std::env;
 use std::path::Path;
 
 use crate::common::{folder_with, grader};
@@ -28,10 +29,18 @@ lines.question('Name? ', name => { console.log('Hi ' + name); lines.close(); });
     pub const SHELL: &str = "#!/bin/sh\nprintf 'Name? '; read name; echo Hi $name\n";
 }
 
+/// With PATH as it is, so that version managers are tried too.
+pub fn grader_with_users_tools() -> assert_cmd::Command {
+    let mut grader = grader();
+    grader.env("PATH", env::var_os("PATH").unwrap());
+    grader
+}
+
 /// Runs `ttt-grade transcript` in `folder`, which must succeed.
 #[track_caller]
 pub fn transcript_in(folder: &Path, arguments: &[&str], moves: impl Into<Vec<u8>>) -> String {
-    let run = grader().current_dir(folder).arg("transcript").args(arguments).write_stdin(moves).assert().success();
+    let mut grader = grader_with_users_tools();
+    let run = grader.current_dir(folder).arg("transcript").args(arguments).write_stdin(moves).assert().success();
     String::from_utf8(run.get_output().stdout.clone()).unwrap()
 }
 

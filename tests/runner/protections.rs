@@ -5,7 +5,7 @@ use predicates::str::{contains, is_match};
 
 use crate::common::{folder_with, grader, has};
 use crate::machine::{Account, Machine, stdout_of};
-use crate::play::{GREETING, greeter};
+use crate::play::{GREETING, grader_with_users_tools, greeter};
 
 #[test]
 fn doctor_lists_compilers_found_and_missing() {
@@ -80,7 +80,7 @@ fn toolchains_work_in_docker_wherever_they_live() {
 fn a_traceback_through_the_standard_library_reads_the_same_in_docker() {
     let Some(machine) = Machine::new(Account::RootInDocker, &[]).filter(|_| has(&["python3"])) else { return };
     let game = machine.write("game.py", "import random\nrandom.choice([])");
-    let with_namespaces = grader().arg("transcript").arg(game).unwrap().stdout;
+    let with_namespaces = grader_with_users_tools().arg("transcript").arg(game).unwrap().stdout;
     assert_eq!(machine.transcript("game.py", ""), String::from_utf8(with_namespaces).unwrap());
 }
 
