@@ -9,10 +9,10 @@ mod samples;
 
 // The judge's own plan, so that both sides play the same games.
 #[allow(dead_code, unused_imports)]
-#[path = "../../src/grade/judge/plan.rs"]
+#[path = "../../src/grade/checks/tictactoe/plan.rs"]
 mod plan;
 #[allow(dead_code)]
-#[path = "../../src/grade/judge/position.rs"]
+#[path = "../../src/grade/checks/tictactoe/position.rs"]
 mod position;
 
 fn main() {

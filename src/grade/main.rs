@@ -3,41 +3,31 @@
 #[cfg(target_os = "linux")]
 mod assignment;
 #[cfg(target_os = "linux")]
-mod build;
+mod base;
 #[cfg(target_os = "linux")]
-mod bundle;
+mod checks;
 #[cfg(target_os = "linux")]
-mod class;
+mod cli;
 #[cfg(target_os = "linux")]
-mod commands;
+mod export;
 #[cfg(target_os = "linux")]
-mod examine;
-#[cfg(target_os = "linux")]
-mod files;
-#[cfg(target_os = "linux")]
-mod gradebook;
+mod flows;
 #[cfg(target_os = "linux")]
 mod intake;
 #[cfg(target_os = "linux")]
-mod judge;
+mod languages;
 #[cfg(target_os = "linux")]
-mod parallel;
-#[cfg(target_os = "linux")]
-mod report;
+mod model;
 #[cfg(target_os = "linux")]
 mod review;
 #[cfg(target_os = "linux")]
-mod rubric;
-#[cfg(target_os = "linux")]
 mod run;
 #[cfg(target_os = "linux")]
-mod snapshot;
-#[cfg(target_os = "linux")]
-mod text;
+mod score;
 
 #[cfg(target_os = "linux")]
 fn main() -> std::process::ExitCode {
-    commands::main()
+    cli::main()
 }
 
 #[cfg(not(target_os = "linux"))]

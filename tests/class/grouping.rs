@@ -4,23 +4,6 @@ use crate::common::has;
 use crate::course::{Course, ROWCOL, SOLO, assert_has, changed};
 
 #[test]
-fn three_hundred_submissions_with_ten_differences_give_ten_pairs() {
-    let script = |differences: usize| {
-        let line = |n: usize| {
-            let verb = if differences >> n & 1 == 1 { "reads" } else { "is" };
-            format!("echo \"Line {n} {verb} for $name\"\n")
-        };
-        format!("read name\n{}", (0..10).map(line).collect::<String>())
-    };
-    let course = Course::of_script(&script(0));
-    course.add_fixture("other", "moon\n");
-    // An odd multiplier makes all 300 combinations distinct.
-    (0..300).for_each(|student| course.hand_in_script(&format!("s{student}"), &script(student * 389 % 1024)));
-    assert_has(&course.grade(), "300 submissions");
-    assert_eq!(course.pairs().len(), 10);
-}
-
-#[test]
 fn changes_on_one_screen_of_a_game_do_not_multiply_pairs() {
     if !has(&["gcc"]) {
         return;
@@ -43,40 +26,6 @@ fn changes_on_one_screen_of_a_game_do_not_multiply_pairs() {
     let pairs = course.pairs();
     assert_eq!(pairs.len(), 4, "{pairs:#?}");
     pairs.values().for_each(|pair| assert_has(pair, "Who: 16 students"));
-}
-
-#[test]
-fn three_hundred_games_with_ten_differences_give_ten_pairs() {
-    if !has(&["gcc"]) {
-        return;
-    }
-    let changes = [
-        ("please enter spot: ", "Your move\\n"),
-        ("invalid entry. please try again\\n\"", "%d is no good\\n\", spot"),
-        (" %d  %d  %d", " %d | %d | %d"),
-        ("    initBoard();", "    puts(\"Welcome\"); initBoard();"),
-        ("    return 0;", "    puts(\"Game over\"); return 0;"),
-        ("    for (int row", "    puts(\"The board:\"); for (int row"),
-        ("board[row][2])", "board[row][2]), row < 2 && puts(\"--+--+--\")"),
-        ("for (;;) {", "for (;;) { puts(\"Please enter a free one\");"),
-        ("        markBoard();", "        printf(\"Turn %d\\n\", turn + 5); markBoard();"),
-        ("% 3] = 0;", "% 3] = 0; printf(\"You chose %d\\n\", spot);"),
-    ];
-    let course = Course::of_variant("solo");
-    let combinations: Vec<usize> = (0..300).map(|student| student * 389 % 1024).collect();
-    for combination in &combinations {
-        let chosen = changes.iter().enumerate().filter(|(bit, _)| combination >> bit & 1 == 1);
-        let source = chosen.fold(SOLO.to_owned(), |source, (_, (old, new))| changed(&source, old, new));
-        course.hand_in_c(&format!("s{combination}"), &source);
-    }
-    assert_has(&course.grade(), "300 pass");
-    let pairs = course.pairs();
-    let mut sharing: Vec<usize> = pairs.keys().map(|name| name.split('-').nth(1).unwrap().parse().unwrap()).collect();
-    let mut wanted: Vec<usize> =
-        (0..changes.len()).map(|bit| combinations.iter().filter(|&&chosen| chosen >> bit & 1 == 1).count()).collect();
-    sharing.sort();
-    wanted.sort();
-    assert_eq!(sharing, wanted, "{pairs:#?}");
 }
 
 #[test]

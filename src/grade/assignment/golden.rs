@@ -1,24 +1,16 @@
-//! A golden transcript, cut at the places where a line was typed.
-
-use std::path::{Path, PathBuf};
+//! The golden transcripts in `snapshots/`.
 
 use anyhow::{Context, Result, bail};
-use ttt::{Ending, Variant};
 
-use super::Fixture;
-use crate::run::Transcript;
-use crate::snapshot::Snapshot;
-use crate::text::{printable, shell_word};
+use super::{Fixture, Folder};
+use crate::base::snapshot::Snapshot;
+use crate::base::text::{printable, shell_word};
+use crate::checks::tictactoe::Handout;
+use crate::model::{Golden, Transcript};
 
-#[derive(Debug, Clone, serde::Serialize)]
-pub struct Golden {
-    /// What is shown before each typed line, then what is shown after the last.
-    pub screens: Vec<String>,
-    pub ending: String,
-}
-
-pub fn path(assignment: &Path, fixture: &Fixture) -> PathBuf {
-    assignment.join("snapshots").join(format!("{}.snap", fixture.name))
+/// In the assignment's folder.
+pub fn file_name(fixture: &Fixture) -> String {
+    format!("snapshots/{}.snap", fixture.name)
 }
 
 fn snapshot(fixture: &Fixture, body: String, typed_at: &[usize]) -> Snapshot {
@@ -38,14 +30,8 @@ pub fn of_transcript(fixture: &Fixture, transcript: &Transcript) -> Snapshot {
     snapshot(fixture, transcript.render(), &ends.collect::<Vec<_>>())
 }
 
-pub fn of_game(variant: Variant, fixture: &Fixture) -> Result<Snapshot> {
-    let mut screen = Vec::new();
-    let ending = match ttt::play(variant, &mut ttt::Lines::new(fixture.lines.join("\n").as_bytes()), &mut screen, true)?
-    {
-        Ending::OutOfInput { message, .. } => format!("ttt: {message}\n[exit 1]"),
-        _ => "[exit 0]".to_owned(),
-    };
-    let body = String::from_utf8(screen)? + &ending;
+pub fn of_handout(handout: &Handout, fixture: &Fixture) -> Result<Snapshot> {
+    let body = handout.transcript(&fixture.lines)?;
     let typed_at = find_typed_lines(&body.lines().collect::<Vec<_>>(), &fixture.lines);
     Ok(snapshot(fixture, body, &typed_at))
 }
@@ -66,52 +52,46 @@ fn find_typed_lines(lines: &[&str], typed: &[String]) -> Vec<usize> {
     places.collect()
 }
 
-impl Golden {
-    pub(super) fn from_game(variant: Variant, fixture: &Fixture) -> Result<Golden> {
-        Golden::cut(&of_game(variant, fixture)?, fixture).context("the game's own transcript lacks its input")
-    }
+pub(super) fn read(folder: &mut Folder, fixture: &Fixture) -> Result<Golden> {
+    let (path, name) = (folder.using(file_name(fixture)), &fixture.name);
+    let remedy = format!(
+        "run `ttt-grade record {}`, then `cargo insta review` there",
+        shell_word(&folder.path.to_string_lossy())
+    );
+    let Some(snapshot) = Snapshot::read(&path)? else {
+        bail!("fixtures/{name}.txt has no golden transcript; {remedy}")
+    };
+    let is_current = snapshot.info("input").is_none_or(|input| input.ends_with(&fixture.digest()));
+    let golden = cut(&snapshot, fixture).filter(|_| is_current);
+    golden.with_context(|| format!("{} does not fit fixtures/{name}.txt; {remedy}", path.display()))
+}
 
-    pub(super) fn read(assignment: &Path, fixture: &Fixture) -> Result<Golden> {
-        let path = path(assignment, fixture);
-        let remedy = format!(
-            "run `ttt-grade record {}`, then `cargo insta review` there",
-            shell_word(&assignment.to_string_lossy())
-        );
-        let Some(snapshot) = Snapshot::read(&path)? else {
-            bail!("fixtures/{}.txt has no golden transcript; {remedy}", fixture.name)
-        };
-        let is_current = snapshot.info("input").is_none_or(|input| input.ends_with(&fixture.digest()));
-        let golden = Golden::cut(&snapshot, fixture).filter(|_| is_current);
-        golden.with_context(|| format!("{} does not fit fixtures/{}.txt; {remedy}", path.display(), fixture.name))
-    }
-
-    fn cut(snapshot: &Snapshot, fixture: &Fixture) -> Option<Golden> {
-        let lines: Vec<&str> = snapshot.body.lines().collect();
-        let (ending, shown) = lines.split_last().filter(|(ending, _)| ending.starts_with('['))?;
-        let stated = snapshot
-            .info("typed_at")
-            .map(|text| text.split(' ').filter_map(|word| word.parse().ok()).collect::<Vec<usize>>());
-        let cut_at = |places: &[usize]| -> Option<Vec<String>> {
-            let (mut screens, mut start) = (Vec::new(), 0);
-            for (&end, typed) in places.iter().zip(&fixture.lines) {
-                screens.push(
-                    shown
-                        .get(start..end)
-                        .filter(|lines| !lines.is_empty())?
-                        .join("\n")
-                        .strip_suffix(&printable(typed))?
-                        .to_owned(),
-                );
-                start = end;
-            }
-            screens.push(shown[start..].join("\n"));
-            Some(screens)
-        };
-        let found = || {
-            Some(find_typed_lines(&lines, &fixture.lines))
-                .filter(|found| found.len() >= stated.as_ref().map_or(0, Vec::len))
-        };
-        let screens = stated.as_deref().and_then(cut_at).or_else(|| cut_at(&found()?))?;
-        Some(Golden { screens, ending: ending.to_string() })
-    }
+pub(super) fn cut(snapshot: &Snapshot, fixture: &Fixture) -> Option<Golden> {
+    let lines: Vec<&str> = snapshot.body.lines().collect();
+    let (ending, shown) = lines.split_last().filter(|(ending, _)| ending.starts_with('['))?;
+    let stated = snapshot
+        .info("typed_at")
+        .map(|text| text.split(' ').filter_map(|word| word.parse().ok()).collect::<Vec<usize>>());
+    let cut_at = |places: &[usize]| -> Option<Vec<String>> {
+        let (mut screens, mut start) = (Vec::new(), 0);
+        for (&end, typed) in places.iter().zip(&fixture.lines) {
+            screens.push(
+                shown
+                    .get(start..end)
+                    .filter(|lines| !lines.is_empty())?
+                    .join("\n")
+                    .strip_suffix(&printable(typed))?
+                    .to_owned(),
+            );
+            start = end;
+        }
+        screens.push(shown[start..].join("\n"));
+        Some(screens)
+    };
+    let found = || {
+        Some(find_typed_lines(&lines, &fixture.lines))
+            .filter(|found| found.len() >= stated.as_ref().map_or(0, Vec::len))
+    };
+    let screens = stated.as_deref().and_then(cut_at).or_else(|| cut_at(&found()?))?;
+    Some(Golden { screens, ending: ending.to_string() })
 }

@@ -1,95 +1,118 @@
-//! An assignment folder: its settings, its fixtures and their golden transcripts.
+//! An assignment folder, loaded into what to run (`Spec`) and what earns points (`Rubric`).
 
-mod create;
-mod fixture;
-mod golden;
+pub mod fixture;
+pub mod golden;
+mod items;
 mod settings;
+pub mod template;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-pub use create::{init, record};
 pub use fixture::Fixture;
-pub use golden::Golden;
-pub use settings::{Check, Comparison, Differences, Item, Origin, Settings};
-use ttt::Variant;
+use serde::Serialize;
+pub use settings::Settings;
 
-use crate::build::Recipe;
-use crate::files;
+use crate::checks::tictactoe::{Game, Handout};
+use crate::model::{Case, Check, Comparison, Golden, Recipe, Rubric, Stop};
 
 pub const SETTINGS_FILE: &str = "assignment.toml";
 
 pub struct Assignment {
-    /// `None` for a variant's built-in one.
-    pub folder: Option<PathBuf>,
-    pub settings: Settings,
-    /// Those that the rubric compares.
-    pub cases: Vec<Case>,
+    /// The folder's, or the handout's.
+    pub name: String,
+    pub spec: Spec,
+    pub rubric: Rubric,
+    /// Those that loading it read, which is all that grading needs.
+    pub files: Vec<PathBuf>,
 }
 
-pub struct Case {
-    pub fixture: Fixture,
-    pub golden: Golden,
-    pub is_hidden: bool,
+/// All that bears on what a submission is found to do. Its hash is the cache's key.
+#[derive(Serialize)]
+pub struct Spec {
+    pub recipe: Recipe,
+    pub game: Option<Game>,
+    pub cases: Vec<Case>,
+    pub comparison: Comparison,
+    pub functions: Vec<String>,
+    /// No part of the key, since a run that ran out of time is not cached.
+    #[serde(skip)]
+    pub budget_seconds: Option<u32>,
+}
+
+impl Spec {
+    /// For a program that is checked with no assignment.
+    pub fn rules_only() -> Spec {
+        let (recipe, cases, comparison, functions) = Default::default();
+        Spec { recipe, game: Some(Game { handout: None }), cases, comparison, functions, budget_seconds: None }
+    }
+}
+
+/// Notes which of its files are read.
+pub struct Folder<'a> {
+    path: &'a Path,
+    used: Vec<PathBuf>,
+}
+
+impl Folder<'_> {
+    pub fn new(path: &Path) -> Folder<'_> {
+        Folder { path, used: Vec::new() }
+    }
+
+    fn using(&mut self, name: impl Into<PathBuf>) -> PathBuf {
+        self.used.push(name.into());
+        self.path.join(&self.used[self.used.len() - 1])
+    }
 }
 
 impl Assignment {
-    pub fn open(folder: &Path) -> Result<Assignment> {
-        let settings = read_settings(folder)?;
-        let fixtures = fixture::read_all(folder, settings.variant)?;
+    pub fn open(path: &Path) -> Result<Assignment> {
+        let mut folder = Folder::new(path);
+        let settings = Settings::read(&mut folder)?;
+        let fixtures = fixture::read_all(&mut folder, settings.handout())?;
         settings.check_fixture_names(&fixtures)?;
-        Assignment::assemble(Some(folder), settings, fixtures, |fixture| Golden::read(folder, fixture))
+        let name = path.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let assignment = Assignment::assemble(name, settings, fixtures, |fixture| golden::read(&mut folder, fixture))?;
+        Ok(Assignment { files: folder.used, ..assignment })
     }
 
-    pub fn built_in(variant: Variant) -> Result<Assignment> {
-        let settings = Settings::parse(&create::template(Some(variant), ""), Path::new(SETTINGS_FILE))?;
-        Assignment::assemble(None, settings, fixture::built_in(variant)?, |fixture| Golden::from_game(variant, fixture))
+    pub fn built_in(handout: &'static Handout) -> Result<Assignment> {
+        let settings = Settings::parse(&template::settings(Some(handout), ""), Path::new(SETTINGS_FILE))?;
+        Assignment::assemble(handout.name.to_owned(), settings, fixture::built_in(handout)?, |fixture| {
+            golden::cut(&golden::of_handout(handout, fixture)?, fixture)
+                .context("the game's transcript lacks its input")
+        })
     }
 
     fn assemble(
-        folder: Option<&Path>,
+        name: String,
         settings: Settings,
         fixtures: Vec<Fixture>,
-        golden: impl Fn(&Fixture) -> Result<Golden>,
+        mut golden: impl FnMut(&Fixture) -> Result<Golden>,
     ) -> Result<Assignment> {
-        let compares = settings.items.iter().any(|item| item.checks.contains(&Check::Wording));
+        let items = || settings.items.iter().map(|item| item.get_ref());
+        let compares = items().any(|item| item.has(&Check::Wording));
         let mut cases = Vec::new();
-        for fixture in fixtures.into_iter().filter(|fixture| compares && !fixture.is_left_open) {
+        for fixture in fixtures.into_iter().filter(|fixture| compares && !settings.leaves_open(fixture)) {
             let golden = golden(&fixture)?;
             // A handout does not say what happens when the input ends early.
-            if settings.variant.is_none() || golden.ending == "[exit 0]" {
-                cases.push(Case { is_hidden: settings.hides(&fixture.name), fixture, golden });
+            if settings.handout().is_none() || golden.ends_with(&Stop::Exited(0)) {
+                let (is_hidden, end_input) = (settings.hides(&fixture.name), settings.end_input);
+                cases.push(Case { name: fixture.name, input: fixture.lines, end_input, golden, is_hidden });
             }
         }
         anyhow::ensure!(
             !compares || !cases.is_empty(),
             "the assignment has no fixture to compare; put input files in fixtures/ and run `ttt-grade record`"
         );
-        Ok(Assignment { folder: folder.map(Path::to_owned), settings, cases })
-    }
-
-    /// The folder's name, or the variant's.
-    pub fn name(&self) -> String {
-        let folder = self.folder.as_ref().and_then(|folder| folder.canonicalize().ok());
-        let name = folder.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
-        name.or(self.settings.variant.map(|variant| variant.to_string())).unwrap_or_default()
-    }
-}
-
-pub fn read_settings(folder: &Path) -> Result<Settings> {
-    anyhow::ensure!(
-        !folder.is_file(),
-        "{} is a file; give the assignment's folder here, the one that holds {SETTINGS_FILE}",
-        folder.display()
-    );
-    let path = folder.join(SETTINGS_FILE);
-    let text = files::read_text(&path)?
-        .with_context(|| format!("{} does not exist; make the assignment with `ttt-grade init`", path.display()))?;
-    Settings::parse(&text, &path)
-}
-
-impl Settings {
-    pub fn recipe(&self) -> Recipe {
-        Recipe { build: self.build.clone(), run: self.run.clone(), limits: self.limits, many_games: false }
+        let spec = Spec {
+            recipe: settings.recipe(),
+            game: settings.game(),
+            comparison: settings.compare,
+            functions: items().flat_map(|item| item.functions.clone()).collect(),
+            budget_seconds: settings.budget_seconds.map(u32::from),
+            cases,
+        };
+        Ok(Assignment { name, rubric: settings.rubric(&spec.cases), spec, files: Vec::new() })
     }
 }

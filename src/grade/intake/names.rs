@@ -2,10 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-const SOURCES: &[&str] = &[
-    "c", "cc", "cpp", "cs", "cxx", "c++", "cjs", "go", "hs", "java", "js", "kt", "lua", "mjs", "php", "pl", "py", "rb",
-    "rs", "scala", "swift", "ts",
-];
+pub use crate::model::{is_dependency, is_source};
+
 /// The likeliest to be the report comes first.
 const REPORTS: &[&str] = &["docx", "pdf", "odt", "doc", "rtf", "md", "txt"];
 const OTHER_ARCHIVES: &[&str] = &["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zipx", "zst"];
@@ -32,10 +30,6 @@ pub fn extension(path: &str) -> String {
     file_name(path)[stem(path).len()..].trim_start_matches('.').to_ascii_lowercase()
 }
 
-pub fn is_source(path: &str) -> bool {
-    SOURCES.contains(&extension(path).as_str())
-}
-
 pub fn is_zip(path: &str) -> bool {
     extension(path) == "zip"
 }
@@ -46,10 +40,6 @@ pub fn is_other_archive(path: &str) -> bool {
 
 pub fn is_document(path: &str) -> bool {
     REPORTS.contains(&extension(path).as_str())
-}
-
-pub fn is_dependency(path: &str) -> bool {
-    path.split('/').any(|part| part == "node_modules")
 }
 
 /// Lower is likelier to be the report; `None` for a file that cannot be.

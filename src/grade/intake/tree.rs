@@ -93,8 +93,7 @@ impl Node {
     /// The text of a file that only helps to make sense of others, so that failing to read it is no error.
     pub fn text(&self, most_mib: u64) -> Option<String> {
         let file = self.read(&self.name, &mut Allowance::bytes(most_mib * limits::MIB)).ok()?;
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&file.bytes);
-        Some(if malformed { encoding_rs::WINDOWS_1252.decode(&file.bytes).0 } else { text }.into_owned())
+        Some(crate::base::text::decode(&file.bytes))
     }
 }
 

@@ -6,9 +6,9 @@ use anyhow::Result;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::assignment::Origin;
-use crate::files;
-use crate::rubric::{Decision, Decisions};
+use crate::base::files;
+use crate::base::toml_file::TomlFile;
+use crate::model::{Decision, Decisions};
 
 pub const DECISIONS_FILE: &str = "decisions.toml";
 const FORMAT: i64 = 1;
@@ -24,12 +24,12 @@ struct File {
     #[serde(rename = "format")]
     _format: i64,
     #[serde(default)]
-    decided: Vec<Entry>,
+    decided: Vec<Decided>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct Decided {
     id: Spanned<String>,
     decision: Decision,
     #[serde(rename = "about")]
@@ -42,12 +42,12 @@ fn read(assignment: &Path) -> Result<String> {
 }
 
 pub fn read_decisions(assignment: &Path) -> Result<Decisions> {
-    let (file, origin) = Origin::parse::<File>(&read(assignment)?, &assignment.join(DECISIONS_FILE), FORMAT)?;
+    let (file, source) = TomlFile::parse::<File>(&read(assignment)?, &assignment.join(DECISIONS_FILE), FORMAT)?;
     let mut decisions = Decisions::new();
-    for Entry { id, decision, .. } in file.decided {
+    for Decided { id, decision, .. } in file.decided {
         // Merging two graders' files can leave both answers.
         if decisions.insert(id.get_ref().trim().to_owned(), decision).is_some_and(|earlier| earlier != decision) {
-            return Err(origin.mistake(id.span(), "an earlier entry decides this the other way; keep one of them"));
+            return Err(source.mistake(id.span(), "an earlier entry decides this the other way; keep one of them"));
         }
     }
     Ok(decisions)

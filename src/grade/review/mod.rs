@@ -1,6 +1,8 @@
-//! Puts open questions to a person through `cargo insta review`, and keeps the answers.
+//! What people decide: open questions, put through `cargo insta review`, their answers, and points given by hand.
 
 mod decisions;
+pub mod points;
+mod question;
 mod queue;
 
 pub use decisions::DECISIONS_FILE;

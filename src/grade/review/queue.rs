@@ -12,11 +12,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use super::question::{Question, Topic};
 use super::{decisions, read_decisions};
-use crate::files;
-use crate::rubric::{Decision, Decisions, Question, Topic};
-use crate::snapshot::{Snapshot, pending_path};
-use crate::text::count;
+use crate::base::files;
+use crate::base::snapshot::{Snapshot, pending_path};
+use crate::base::text::count;
+use crate::model::{Decision, Decisions};
 
 const FOLDER: &str = "review";
 const LIST: &str = "queued.json";

@@ -40,17 +40,24 @@ impl Meter {
         Some(if census.threads > limits.processes {
             Limit::Processes
         } else if census.resident_bytes > limits.memory_mb << 20
-            || (survey_is_due && census.most_reserved_bytes() > limits.reserved_bytes() / 10 * 9)
+            || (survey_is_due && census.most_reserved_bytes() > reservable_bytes(limits) / 10 * 9)
         {
             Limit::Memory
         } else if cpu_seconds > limits.cpu_seconds || overdue {
             Limit::Cpu
         } else if asleep.as_secs_f64() > limits.wall_seconds {
             Limit::Wall
-        } else if survey_is_due && tree::size(sandbox.folder()) > sandbox.furnished_bytes() + (limits.file_mb << 22) {
+        } else if survey_is_due && tree::size(sandbox.folder()) > sandbox.given_bytes() + (limits.file_mb << 22) {
             Limit::Files
         } else {
             return None;
         })
     }
+}
+
+/// The kernel's own ceiling, in case the meter is late. It counts memory that is merely
+/// reserved, and a JVM reserves in proportion to the machine.
+pub fn reservable_bytes(limits: Limits) -> u64 {
+    let machine = rustix::system::sysinfo();
+    (limits.memory_mb << 22) + machine.totalram * u64::from(machine.mem_unit) / 32
 }

@@ -14,6 +14,7 @@ use rustix::process::{WaitOptions, geteuid, wait};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::tree;
+use crate::base::executable::{RUNTIME_VARIABLE, own_executable};
 
 struct Scratch {
     root: PathBuf,
@@ -80,13 +81,6 @@ pub fn finish() {
         drop(lifeline);
         let _ = sweeper.wait();
     }
-}
-
-/// Set by a bundle's launcher to the folder that holds the grader, its loader and its libraries.
-pub const RUNTIME_VARIABLE: &str = "TTT_GRADE_RUNTIME";
-
-pub fn own_executable() -> PathBuf {
-    env::var_os(RUNTIME_VARIABLE).map_or("/proc/self/exe".into(), |runtime| Path::new(&runtime).join("ttt-grade"))
 }
 
 /// This program again, with an empty environment.

@@ -1,8 +1,8 @@
 //! Turns what a program writes into the lines that a terminal would have shown.
 
-use crate::text::stray_byte;
+use crate::base::text::stray_byte;
+use crate::model::CLEARED;
 
-pub const CLEARED: &str = "[screen cleared]";
 /// A few bytes of cursor movement must not cost much memory.
 const FARTHEST_COLUMN: usize = 200;
 const USUAL_WIDTH: usize = 32;
@@ -190,7 +190,7 @@ impl vte::Perform for Page {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::printable;
+    use crate::base::text::printable;
 
     #[test]
     fn output_reads_as_it_would_look() {

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
-use serde::{Deserialize, Serialize};
 
 use super::meter::Meter;
 use super::processes::Census;
@@ -16,26 +15,9 @@ use super::screen::Screen;
 use super::terminal::{END_OF_INPUT, Terminal};
 use super::waiting::{Interest, interest_in};
 use super::wire::{self, Announcement, Wire};
-use super::{Limit, Limits, WaitDetection, crash};
-use crate::text::pattern;
-
-/// Where a program has got to.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Stop {
-    Waiting,
-    Exited(i32),
-    Crashed { cause: String, missing_package: Option<String> },
-    Limited(Limit),
-}
-
-/// What a program showed between one input and its next stop.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Step {
-    pub text: String,
-    pub stop: Stop,
-    /// It acted on single keys, with no Enter.
-    pub took_keys: bool,
-}
+use super::{CrashReader, WaitDetection, crash};
+use crate::base::text::pattern;
+use crate::model::{Limit, Limits, Step, Stop};
 
 /// A few bytes that change a picture in place show all of it again.
 const MOST_TEXT_PER_BYTE: usize = 16;
@@ -67,6 +49,7 @@ pub struct Session {
     wire: Option<Wire>,
     phase: Phase,
     game: Game,
+    read_crash: CrashReader,
 }
 
 #[derive(Default)]
@@ -85,12 +68,20 @@ enum Event {
 }
 
 impl Session {
-    pub fn launch(sandbox: &Sandbox, launch: &Launch) -> Result<Session> {
+    pub fn launch(sandbox: &Sandbox, launch: &Launch, read_crash: CrashReader) -> Result<Session> {
         let (terminal, theirs) = Terminal::open().context("cannot open a pseudo-terminal; is /dev/pts mounted?")?;
         let wire = launch.is_warm.then(Wire::open).transpose()?;
         sandbox.launch(launch, [theirs.as_fd(), wire.as_ref().map_or(theirs.as_fd(), Wire::theirs)])?;
         let phase = if launch.is_warm { Phase::WarmIdle } else { Phase::Running };
-        Ok(Session { terminal, limits: launch.limits, hurried: launch.skip_sleeps, wire, phase, game: Game::default() })
+        Ok(Session {
+            terminal,
+            limits: launch.limits,
+            hurried: launch.skip_sleeps,
+            wire,
+            phase,
+            game: Game::default(),
+            read_crash,
+        })
     }
 
     pub fn begin(&mut self, sandbox: &Sandbox) -> Result<Step> {
@@ -204,7 +195,7 @@ impl Session {
         let stop = match event {
             Event::Waiting if is_too_long => self.stop(sandbox).map(|()| Stop::Limited(Limit::Output))?,
             Event::Waiting => Stop::Waiting,
-            Event::Ended(status) => crash::name_ending(status, &text),
+            Event::Ended(status) => crash::name_ending(status, || (self.read_crash)(&text)),
             Event::Limited(limit) => self.stop(sandbox).map(|()| Stop::Limited(limit))?,
         };
         Ok(Step { text, stop, took_keys })

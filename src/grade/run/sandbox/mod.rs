@@ -24,7 +24,7 @@ pub use protocol::Launch;
 use protocol::{Channel, Reply, Request, Setup};
 
 use super::{Invocation, Limits, WaitDetection, processes, scratch, tree};
-use crate::text::pattern;
+use crate::base::text::pattern;
 
 /// Choices that hold for every sandbox of this process.
 #[derive(Debug, Default)]
@@ -62,7 +62,7 @@ pub struct Sandbox {
     folder: PathBuf,
     readable: Vec<PathBuf>,
     user: Option<u32>,
-    furnished_bytes: u64,
+    given_bytes: u64,
     channel: Channel,
     process: Child,
     /// The parent of everything that runs here.
@@ -85,7 +85,7 @@ impl Sandbox {
         command.arg("__warden").stdin(theirs).stdout(scratch::lifeline()?).process_group(0);
         let process = command.spawn().context("cannot start the sandbox's warden")?;
         drop(command);
-        let mut sandbox = Sandbox { folder, readable, user, furnished_bytes: 0, channel, process, warden: 0 };
+        let mut sandbox = Sandbox { folder, readable, user, given_bytes: 0, channel, process, warden: 0 };
         let setup = Setup {
             writable: sandbox.folder.clone(),
             readable: [files::system_paths(), &sandbox.readable, &policy().also_readable].concat(),
@@ -105,16 +105,16 @@ impl Sandbox {
     }
 
     /// Changes the folder's contents while nothing runs, and hands them to the sandbox's user.
-    pub fn furnish(&mut self, change: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
+    pub fn edit_files(&mut self, change: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
         change(&self.folder)
             .and_then(|()| self.user.map_or(Ok(()), |user| tree::give_to(&self.folder, user)))
             .context("cannot write to the scratch folder; is the disk full?")?;
-        self.furnished_bytes = tree::size(&self.folder);
+        self.given_bytes = tree::size(&self.folder);
         Ok(())
     }
 
-    pub(super) fn furnished_bytes(&self) -> u64 {
-        self.furnished_bytes
+    pub(super) fn given_bytes(&self) -> u64 {
+        self.given_bytes
     }
 
     pub(super) fn readable(&self) -> &[PathBuf] {

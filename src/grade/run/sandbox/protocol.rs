@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Protections;
-use crate::run::Limits;
+use crate::model::Limits;
 
 const LONGEST_MESSAGE: usize = 64 * 1024;
 

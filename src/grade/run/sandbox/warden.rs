@@ -138,7 +138,7 @@ impl Warden {
         let cpu_seconds = if launch.is_warm { 3600 } else { limits.cpu_seconds as u64 + 3 };
         [
             (Resource::Cpu, cpu_seconds),
-            (Resource::Data, limits.reserved_bytes()),
+            (Resource::Data, crate::run::meter::reservable_bytes(limits)),
             (Resource::Nproc, limits.processes * 2 + self.setup.other_threads),
             (Resource::Fsize, limits.file_mb << 20),
             (Resource::Nofile, 1024),

@@ -1,0 +1,91 @@
+//! The `[[item]]` tables of `assignment.toml`.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::base::text::{one_line, suggestion};
+use crate::base::toml_file::TomlFile;
+use crate::checks::tictactoe::Game;
+use crate::model::{Case, Check, Item};
+
+/// The other columns of `grades.csv`.
+const RESERVED: [&str; 9] =
+    ["student", "name", "score", "max_score", "status", "pending_points", "verdict", "late", "note"];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ItemSettings {
+    name: String,
+    points: f64,
+    #[serde(default)]
+    title: String,
+    #[serde(default)]
+    checks: Vec<Check>,
+    #[serde(default)]
+    pub functions: Vec<String>,
+    /// Stands for one such item for each fixture.
+    #[serde(default)]
+    each_fixture: bool,
+}
+
+pub fn validate(items: &[Spanned<ItemSettings>], game: Option<Game>, file: &TomlFile) -> anyhow::Result<()> {
+    for (index, item) in items.iter().enumerate() {
+        if let Some((key, message)) = item.get_ref().mistake(&items[..index], game) {
+            return Err(file.mistake_at_key(item.span().start, key, &message));
+        }
+    }
+    Ok(())
+}
+
+impl ItemSettings {
+    pub fn has(&self, check: &Check) -> bool {
+        self.checks.contains(check)
+    }
+
+    /// A hidden fixture's name is not given away.
+    pub fn expand(&self, cases: &[Case]) -> Vec<Item> {
+        let item = |name: &str, cases: &[Case]| Item {
+            name: one_line(name),
+            title: one_line(if self.title.is_empty() { &self.name } else { &self.title }),
+            points: self.points,
+            checks: self.checks.clone(),
+            functions: self.functions.clone(),
+            fixtures: cases.iter().map(|case| case.name.clone()).collect(),
+        };
+        let of_case = |(index, case): (usize, &Case)| {
+            let label = if case.is_hidden { format!("hidden fixture #{}", index + 1) } else { case.name.clone() };
+            item(&format!("{}: {label}", self.name), &cases[index..=index])
+        };
+        if self.each_fixture { cases.iter().enumerate().map(of_case).collect() } else { vec![item(&self.name, cases)] }
+    }
+
+    /// The setting that is wrong, and why.
+    fn mistake(&self, earlier: &[Spanned<ItemSettings>], game: Option<Game>) -> Option<(&'static str, String)> {
+        let mut rules = self.checks.iter().filter(|check| matches!(check, Check::Rule(_)));
+        if let Some(unknown) = rules.clone().map(Check::name).find(|name| !Game::CHECKS.contains(name)) {
+            let known = ["builds"].into_iter().chain(Game::CHECKS).chain(["wording", "person"]);
+            return Some(("checks", format!("unknown value `{unknown}`; {}", suggestion(unknown, known))));
+        }
+        let is_taken = RESERVED.contains(&&*self.name) || earlier.iter().any(|other| other.get_ref().name == self.name);
+        let shares = self.checks.len() + self.functions.len();
+        let (key, message) = if self.name.trim().is_empty() || is_taken {
+            ("name", "this name is empty or already in use, as an item or a column of grades.csv; choose another")
+        } else if !(0.0..=1e6).contains(&self.points) {
+            ("points", "points must be a number from 0 to 1000000")
+        } else if shares == 0 {
+            (
+                "name",
+                "this item checks nothing; give it `checks` or `functions`, or `checks = [\"person\"]` to score it by hand",
+            )
+        } else if self.has(&Check::Person) && shares > 1 {
+            ("checks", "\"person\" must stand alone; move the rest to an item of their own")
+        } else if rules.any(|check| game.is_none_or(|game| !game.has(check))) {
+            ("checks", "this assignment's game has no such rule; remove the check, or set `variant`")
+        } else if self.each_fixture && !self.has(&Check::Wording) {
+            ("each_fixture", "this needs `checks = [\"wording\"]`")
+        } else {
+            return None;
+        };
+        Some((key, message.to_owned()))
+    }
+}

@@ -1,0 +1,10 @@
+//! Plumbing that knows nothing of grading.
+
+pub mod csv;
+pub mod executable;
+pub mod files;
+pub mod fold;
+pub mod parallel;
+pub mod snapshot;
+pub mod text;
+pub mod toml_file;

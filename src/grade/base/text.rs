@@ -1,0 +1,126 @@
+//! Keeps other people's text from acting as anything but text.
+
+use std::fmt::Write;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+
+/// A byte that was not UTF-8 is held as one private-use character, so that a board's columns stay in line.
+const STRAY_BYTES: u32 = 0xf700;
+
+pub fn stray_byte(byte: u8) -> char {
+    char::from_u32(STRAY_BYTES + u32::from(byte)).unwrap_or(char::REPLACEMENT_CHARACTER)
+}
+
+/// The encoding that a file was saved in. Where the bytes leave it open, a Western one is preferred.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(Some(b"fr"), Utf8Detection::Allow)
+}
+
+/// The text of any file that a person saved, with plain line ends.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_of(bytes).decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The same text with no control character but the line feed.
+pub fn printable(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    let mut line_start = 0;
+    for c in text.chars() {
+        match c as u32 {
+            0x0a => {
+                out.push(c);
+                line_start = out.len();
+            }
+            0x09 => out.push_str(&" ".repeat(8 - out[line_start..].chars().take(1000).count() % 8)),
+            code @ 0..=0x1f => out.extend(char::from_u32(0x2400 + code)),
+            0x7f => out.push('␡'),
+            code @ 0xf780..=0xf7ff => drop(write!(out, "\\x{:02X}", code - STRAY_BYTES)),
+            // C1 controls, line separators, direction overrides, and what XML forbids.
+            code @ (0x80..=0x9f | 0x2028..=0x202e | 0x2066..=0x2069 | 0xfffe | 0xffff) => {
+                let _ = write!(out, "\\u{{{code:x}}}");
+            }
+            _ => out.push(c),
+        }
+    }
+    out
+}
+
+pub fn one_line(text: &str) -> String {
+    printable(&text.replace('\n', " "))
+}
+
+/// At most about `limit` bytes: the start and the end, with a note between them.
+pub fn shorten(text: &str, limit: usize) -> String {
+    if text.len() <= limit {
+        return text.to_owned();
+    }
+    let boundary = |near: usize| (0..=near).rev().find(|&index| text.is_char_boundary(index)).unwrap_or(0);
+    let (head, tail) = (boundary(limit * 2 / 3), boundary(text.len() - limit / 3));
+    format!("{}\n[{} bytes left out]\n{}", &text[..head], tail - head, &text[tail..])
+}
+
+pub fn visible_whitespace(line: &str) -> String {
+    line.split('\n').map(|line| line.replace(' ', "·").replace('\u{a0}', "⍽") + "¶").collect::<Vec<_>>().join("\n")
+}
+
+pub fn indent(text: &str, margin: &str) -> String {
+    text.lines().map(|line| format!("{margin}{line}").trim_end().to_owned() + "\n").collect()
+}
+
+/// One word of a POSIX shell command.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./,:=+@%".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The end of an error message about a word that is not one of `known`.
+pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let distance = |other: &&&str| strsim::damerau_levenshtein(&word.to_lowercase(), &other.to_lowercase());
+    match known.iter().min_by_key(distance).filter(|nearest| distance(nearest) <= 2 + word.len() / 5) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None if known.is_empty() => "remove it".to_owned(),
+        None => format!("use one of: {}", known.join(", ")),
+    }
+}
+
+/// A regular expression that is compiled once.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($source).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn controls_become_visible() {
+        let text = format!("a\tb\0\x1b[2J\r\u{9b}\u{202e}{}\n", stray_byte(0xb3));
+        assert_eq!(printable(&text), "a       b␀␛[2J␍\\u{9b}\\u{202e}\\xB3\n");
+    }
+
+    #[test]
+    fn files_read_as_they_were_saved() {
+        assert_eq!(decode(b"it\x92s Jos\xe9\r\n"), "it’s José\n");
+        assert_eq!(decode("\u{feff}Åse\r".as_bytes()), "Åse\n");
+        assert_eq!(decode(b"\xff\xfeh\0\xe9\0"), "hé");
+    }
+
+    #[test]
+    fn shell_words_stay_words() {
+        assert_eq!(shell_word("a/b.c"), "a/b.c");
+        assert_eq!(shell_word("it's $(x)"), r"'it'\''s $(x)'");
+    }
+}

@@ -1,0 +1,108 @@
+//! Types to one game, gets past its pauses, and keeps its transcript.
+
+use anyhow::Result;
+
+use crate::base::text::pattern;
+use crate::checks::tictactoe::Program;
+use crate::checks::tictactoe::view::last_line;
+use crate::checks::tictactoe::words::{CONTINUE, MOVE, PRESS, ROW, is_number, tokens};
+use crate::model::{Pace, Step, Stop, Transcript};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Pauses {
+    /// Press Enter wherever the screen asks for that.
+    pub follow_requests: bool,
+    /// A line that the program wants after every move.
+    pub after_move: Option<&'static str>,
+}
+
+pub struct Keyboard<'a> {
+    player: &'a mut dyn Program,
+    pauses: Pauses,
+    pub transcript: Transcript,
+}
+
+impl<'a> Keyboard<'a> {
+    /// Starts a game and gives the opening answers. Also returns the screen that they lead to.
+    pub fn open(player: &'a mut dyn Program, pace: Pace, opening: &[String], pauses: Pauses) -> Result<(Self, Step)> {
+        let transcript = Transcript::new(without_blank_pages(player.start(pace)?));
+        let mut keyboard = Keyboard { player, pauses, transcript };
+        let mut screen = keyboard.past_pauses(keyboard.transcript.steps[0].clone())?;
+        for answer in opening {
+            screen = keyboard.line(answer)?;
+        }
+        Ok((keyboard, screen))
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        *self.transcript.stop() == Stop::Waiting
+    }
+
+    /// Once the program has stopped, nothing is typed and nothing is shown.
+    pub fn line(&mut self, line: &str) -> Result<Step> {
+        let step = self.bare_line(line)?;
+        self.past_pauses(step)
+    }
+
+    /// The answer to the whole of a move, or to as much of it as the program stayed for.
+    pub fn entry(&mut self, lines: &[String]) -> Result<Step> {
+        let mut step = self.line(&lines[0])?;
+        if let Some(second) = lines.get(1).filter(|_| self.is_waiting()) {
+            step = self.line(second)?;
+        }
+        match self.pauses.after_move {
+            Some(filler) => self.continued(step, filler),
+            None => Ok(step),
+        }
+    }
+
+    pub fn end_input(&mut self) -> Result<Step> {
+        let step = self.player.end_input()?;
+        self.transcript.push(None, step.clone());
+        Ok(step)
+    }
+
+    fn bare_line(&mut self, line: &str) -> Result<Step> {
+        if !self.is_waiting() {
+            return Ok(Step { text: String::new(), stop: self.transcript.stop().clone(), took_keys: false });
+        }
+        let step = without_blank_pages(self.player.type_line(line)?);
+        self.transcript.push(Some(line), step.clone());
+        Ok(step)
+    }
+
+    fn continued(&mut self, step: Step, line: &str) -> Result<Step> {
+        let next = self.bare_line(line)?;
+        Ok(Step { text: format!("{}\n{}", step.text, next.text), stop: next.stop, took_keys: step.took_keys })
+    }
+
+    fn past_pauses(&mut self, mut step: Step) -> Result<Step> {
+        for _ in 0..3 {
+            if !self.pauses.follow_requests
+                || !self.is_waiting()
+                || !asks_for_a_key(&self.transcript.steps[self.transcript.typed.len()].text)
+            {
+                break;
+            }
+            step = self.continued(step, "")?;
+        }
+        Ok(step)
+    }
+}
+
+/// A hundred empty lines are a beginner's way to clear the screen.
+fn without_blank_pages(mut step: Step) -> Step {
+    if step.text.contains("\n\n\n\n") || step.text.contains("\n \n \n \n") {
+        step.text = pattern!(r"(?:\n ?){14,}\n").replace_all(&step.text, "\n\n\n").into_owned();
+    }
+    step
+}
+
+/// "Press any key to continue", but not "Type a number and press Enter".
+pub fn asks_for_a_key(screen: &str) -> bool {
+    let words = tokens(last_line(screen));
+    PRESS.is_in(&words)
+        && CONTINUE.is_in(&words)
+        && !words.iter().any(|word| is_number(word) || ROW.matches(word) || word == "again" || word == "y")
+        && !(MOVE.is_in(&words) && words.iter().any(|word| word == "and" || word == "then"))
+}

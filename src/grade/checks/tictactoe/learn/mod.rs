@@ -1,0 +1,54 @@
+//! Learns a program from itself: how to get to its first move, how it takes moves, and how it draws them.
+
+mod answers;
+mod grid;
+mod keyboard;
+mod layout;
+mod mapping;
+mod scheme;
+mod search;
+
+pub use keyboard::{Keyboard, Pauses};
+pub use layout::{Board, Layout};
+pub use scheme::Scheme;
+pub use search::{Search, find_dialect};
+
+use super::plan::MoveFormat;
+use super::position::{CENTRE, Position};
+
+#[derive(Debug, Clone)]
+pub struct Dialect {
+    /// The answers that lead to the first move.
+    pub opening: Vec<String>,
+    pub pauses: Pauses,
+    pub scheme: Scheme,
+    /// For each cell, the number of the scheme's entry that marks it.
+    pub entries: [usize; 9],
+    /// For each cell, whether a first move was seen to mark it.
+    pub is_reachable: [bool; 9],
+    /// The shape of the prompt for a move's second line.
+    pub second_prompt: String,
+    /// It acts on each key, with no Enter.
+    pub takes_keys: bool,
+    pub layout: Layout,
+}
+
+impl Dialect {
+    pub fn lines_for(&self, cell: usize) -> Vec<String> {
+        self.scheme.entry(self.entries[cell])
+    }
+
+    pub fn entry(&self) -> MoveFormat {
+        let mut diagonal = [CENTRE, 0, 8];
+        diagonal.sort_by_key(|&cell| !self.is_reachable[cell]);
+        MoveFormat { has_two_parts: self.scheme.has_two_parts(), recoveries: [diagonal[0], diagonal[1]] }
+    }
+
+    /// `marks` are those of the first and the second side in this game.
+    pub fn shows(&self, board: &Board, position: Position, marks: [char; 2]) -> bool {
+        (0..9).all(|cell| match position.owner(cell) {
+            Some(side) => self.layout.is_mark(board[cell], marks[side]),
+            None => self.layout.is_free(board[cell], cell),
+        })
+    }
+}

@@ -1,0 +1,100 @@
+//! All that knows tic-tac-toe and its handouts. No process, file or clock is used here.
+//!
+//! The judge holds a program to the rules, whatever its wording: `learn` finds out how it talks, `play` records the
+//! games of `plan`, `assess` reads the records, and `examination` confirms what was found. See `docs/judge.md`.
+
+mod assess;
+mod examination;
+mod finding;
+mod handout;
+mod learn;
+mod lockstep;
+mod move_file;
+mod notation;
+mod plan;
+mod play;
+mod position;
+mod remarks;
+#[cfg(test)]
+mod tests;
+mod unplayable;
+mod view;
+mod words;
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use finding::{Area, FaultKind};
+pub use handout::Handout;
+pub use notation::GameNotation;
+
+use crate::model::{Case, Check, Doubt, Evidence, Finding, Pace, Program, Trial};
+
+/// The settings of `assignment.toml` that only a game has.
+pub const SETTINGS: &str = include_str!("rubrics/rules.toml");
+
+/// An assignment that is judged by the rules.
+#[derive(Debug, Clone, Copy, serde::Serialize)]
+pub struct Game {
+    pub handout: Option<&'static Handout>,
+}
+
+impl Game {
+    pub const CHECKS: [&str; 8] = Area::NAMES;
+
+    /// Nobody wins or ties a game of one player.
+    pub fn has(self, check: &Check) -> bool {
+        let is_solo = self.handout.is_some_and(|handout| handout.rules == position::Rules::Solo);
+        !is_solo || ![Area::Wins.check(), Area::Ties.check()].contains(check)
+    }
+
+    pub fn waivable() -> impl Iterator<Item = &'static str> {
+        finding::KINDS.iter().filter(|(.., can_be_waived)| *can_be_waived).map(|(_, kind, _)| &*kind.name)
+    }
+}
+
+pub struct Options<'a> {
+    pub handout: Option<&'static Handout>,
+    pub exhaustive: bool,
+    /// The pace to try first. Whatever a quick pace finds is confirmed at a fresh one.
+    pub pace: Pace,
+    /// Those for which `Judgement::sound_actions` is wanted.
+    pub cases: &'a [Case],
+    pub out_of_time: &'a (dyn Fn() -> bool + Sync),
+    /// Told of each game played, with the number that are planned.
+    pub on_game: &'a (dyn Fn(usize) + Sync),
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Judgement {
+    games: usize,
+    /// The gravest first.
+    findings: Vec<Finding>,
+    doubts: Vec<Doubt>,
+    /// The parts of the game that were seen to work at least once.
+    shown: BTreeSet<Area>,
+    ran_out_of_time: bool,
+    /// Quick games were seen to go as fresh ones do.
+    pub quick_pace_is_sound: bool,
+    /// For each case, how many of its actions were played rightly. Empty if nothing failed.
+    sound_actions: Vec<usize>,
+}
+
+impl Judgement {
+    pub fn add_to(&self, evidence: &mut Evidence) {
+        (evidence.games, evidence.ran_out_of_time) = (self.games, self.ran_out_of_time);
+        evidence.trials.extend(self.shown.iter().map(|area| Trial { check: area.check(), unit: String::new() }));
+        evidence.findings.extend(self.findings.iter().cloned());
+        evidence.doubts.extend(self.doubts.iter().cloned());
+    }
+}
+
+/// Games are shared out among `players`, which must all be the same program.
+pub fn judge<P: Program>(players: &mut [P], options: &Options) -> Result<Judgement> {
+    if options.pace == Pace::Quick
+        && let Some(judgement) = examination::run(players, options, Pace::Quick)?
+    {
+        return Ok(judgement);
+    }
+    Ok(examination::run(players, options, Pace::Fresh)?.unwrap_or_default())
+}

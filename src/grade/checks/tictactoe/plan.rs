@@ -1,0 +1,277 @@
+//! The games to play, derived from the ways in which programs go wrong.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::LazyLock;
+
+use super::position::{Outcome, Position, Rules};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Action {
+    Move(usize),
+    Bad(Mistake),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Mistake {
+    Taken(usize),
+    /// Just outside the range. Where a move has two parts, the number says which is wrong.
+    TooLow(usize),
+    TooHigh(usize),
+    Letter,
+    EndOfInput,
+}
+
+pub type Script = Vec<Action>;
+
+pub fn script(moves: &[usize]) -> Script {
+    moves.iter().copied().map(Action::Move).collect()
+}
+
+/// What the games must take into account of a program's way with moves.
+#[derive(Clone, Copy)]
+pub struct MoveFormat {
+    pub has_two_parts: bool,
+    /// The cells to play after a mistake. Row equals column, so that a program with two prompts falls back into step.
+    pub recoveries: [usize; 2],
+}
+
+/// The most telling games come first, in case time runs out.
+pub fn standard(rules: Rules, entry: MoveFormat) -> Vec<Script> {
+    static LEGAL: LazyLock<Vec<Script>> = LazyLock::new(legal_games);
+    let solo_orders =
+        || (0..9).map(|start| script(&(0..9).map(|i| (start + i * [1, 2, 4][start % 3]) % 9).collect::<Vec<_>>()));
+    let mut legal = if rules == Rules::Solo { solo_orders().collect() } else { LEGAL.clone() }.into_iter();
+    let mut plan = Vec::new();
+    for mistaken in games_with_mistakes(rules, entry) {
+        plan.extend(legal.by_ref().take(2).chain([mistaken]));
+    }
+    plan.into_iter().chain(legal).collect()
+}
+
+pub fn with_mistakes(entry: MoveFormat, before: &[usize], mistakes: &[Mistake]) -> Script {
+    let next = entry.recoveries[usize::from(before.contains(&entry.recoveries[0]))];
+    script(before).into_iter().chain(mistakes.iter().copied().map(Action::Bad)).chain([Action::Move(next)]).collect()
+}
+
+fn games_with_mistakes(rules: Rules, entry: MoveFormat) -> Vec<Script> {
+    use Mistake::{Taken, TooHigh, TooLow};
+    let with_mistakes = |before: &[usize], mistakes: &[Mistake]| with_mistakes(entry, before, mistakes);
+    let [first, second] = entry.recoveries;
+    // Played to the ninth move, to see whether the mistake was counted as one.
+    let to_the_end = |mistake| {
+        let ending = Position::start(rules).after(1).after(first).longest_ending();
+        [with_mistakes(&[1], &[mistake]), script(&ending)].concat()
+    };
+    let mut games = vec![to_the_end(TooHigh(0)), to_the_end(Taken(1)), to_the_end(TooLow(0))];
+    // Each player may have a copy of the checks, and the first move may come before the loop.
+    for before in [&[1, 3][..], &[]] {
+        games.extend([TooHigh(0), TooLow(0)].map(|mistake| with_mistakes(before, &[mistake])));
+    }
+    if entry.has_two_parts {
+        for before in [&[1][..], &[1, 3]] {
+            games.extend([TooHigh(1), TooLow(1)].map(|mistake| with_mistakes(before, &[mistake])));
+        }
+    }
+    games.push(with_mistakes(&[1], &[TooHigh(0), TooLow(0)]));
+    games.push(with_mistakes(&[1, 3], &[TooLow(0), TooHigh(0)]));
+    if rules == Rules::TwoPlayers {
+        games.extend([with_mistakes(&[1, 3], &[Taken(1)]), with_mistakes(&[1, 3, 2], &[Taken(3)])]);
+        // One move too few may look like a last cell that was filled unasked; two cannot.
+        let ending = script(&Position::start(rules).after(1).after(first).after(second).longest_ending());
+        games.extend([Taken(1), TooHigh(0)].map(|mistake| {
+            [with_mistakes(&[1], &[mistake]), vec![Action::Bad(mistake), Action::Move(second)], ending.clone()].concat()
+        }));
+        let pairs = [[Taken(1), Taken(1)], [TooHigh(0), Taken(1)], [Taken(1), TooHigh(0)]];
+        games.extend(pairs.map(|mistakes| with_mistakes(&[1], &mistakes)));
+        for cell in 0..9 {
+            let other = if cell == 1 { 3 } else { 1 };
+            games.extend([with_mistakes(&[cell], &[Taken(cell)]), with_mistakes(&[other, cell], &[Taken(cell)])]);
+        }
+    }
+    games
+}
+
+/// Something that a legal game can put to the test.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Probe {
+    /// A side completes a line at a cell, in as few moves as can be.
+    ShortestWin {
+        side: usize,
+        line: usize,
+        cell: usize,
+    },
+    /// A line wins whether a cell outside it is free or the opponent's.
+    WinBeside {
+        line: usize,
+        cell: usize,
+        is_free: bool,
+    },
+    NinthMoveWin {
+        line: usize,
+    },
+    DoubleWin {
+        lines: (usize, usize),
+    },
+    Tie(Position),
+    /// A side holds three cells that are no line, and play goes on.
+    NoLine {
+        side: usize,
+        cells: u16,
+    },
+    FirstMove(usize),
+}
+
+fn trials_in(moves: &[usize]) -> Vec<Probe> {
+    let mut trials = vec![Probe::FirstMove(moves[0])];
+    let mut position = Position::start(Rules::TwoPlayers);
+    for (turn, &cell) in moves.iter().enumerate() {
+        position = position.after(cell);
+        let side = turn % 2;
+        let lines: Vec<usize> = position.lines_of(side).collect();
+        match (position.outcome(), &lines[..]) {
+            // A win announced here could be X's, from a last cell that was filled unasked.
+            (None, _) if turn == 7 && !position.is_dead() => {}
+            (None, _) => {
+                let earlier = || moves[side..turn.max(side)].iter().step_by(2);
+                let pairs = earlier().flat_map(|a| earlier().filter(move |&b| a < b).map(move |b| 1 << a | 1 << b));
+                trials.extend(pairs.map(|pair: u16| Probe::NoLine { side, cells: pair | 1 << cell }));
+            }
+            (Some(Outcome::Full), _) => trials.push(Probe::Tie(position)),
+            (_, &[first, second]) => trials.push(Probe::DoubleWin { lines: (first, second) }),
+            (_, &[line]) if turn < 6 => {
+                let others = (0..9).filter(|&cell| position.owner(cell) != Some(side));
+                trials.extend(others.map(|cell| Probe::WinBeside {
+                    line,
+                    cell,
+                    is_free: position.owner(cell).is_none(),
+                }));
+                trials.push(Probe::ShortestWin { side, line, cell });
+            }
+            (_, &[line]) if turn == 8 => trials.push(Probe::NinthMoveWin { line }),
+            _ => {}
+        }
+    }
+    trials
+}
+
+/// A greedy cover of every trial.
+fn legal_games() -> Vec<Script> {
+    let games = every_move(Rules::TwoPlayers);
+    let mut numbers = std::collections::HashMap::new();
+    let mut number = |trial| {
+        let next = numbers.len();
+        *numbers.entry(trial).or_insert(next)
+    };
+    let trials: Vec<Vec<(usize, Probe)>> =
+        games.iter().map(|moves| trials_in(moves).into_iter().map(|trial| (number(trial), trial)).collect()).collect();
+    let mut is_open = vec![true; numbers.len()];
+    let mut by_ending: BTreeMap<usize, Vec<Script>> = BTreeMap::new();
+    // Every ending needs a game of its own, so the other trials are best met along the way.
+    let worth = |trial| match trial {
+        Probe::NoLine { .. } | Probe::FirstMove(_) => 1,
+        Probe::WinBeside { .. } => 3,
+        _ => 100,
+    };
+    let gain = |game: usize, is_open: &[bool]| -> usize {
+        trials[game].iter().filter(|(number, _)| is_open[*number]).map(|&(_, trial)| worth(trial)).sum()
+    };
+    let mut queue: std::collections::BinaryHeap<_> =
+        (0..games.len()).map(|game| (gain(game, &is_open), game)).collect();
+    while let Some((promised, game)) = queue.pop() {
+        match gain(game, &is_open) {
+            0 => {}
+            less if less < promised => queue.push((less, game)),
+            _ => {
+                trials[game].iter().for_each(|&(number, _)| is_open[number] = false);
+                let is_tie = matches!(trials[game].last(), Some((_, Probe::Tie(_))));
+                by_ending.entry(if is_tie { 7 } else { games[game].len() }).or_default().push(script(&games[game]));
+            }
+        }
+    }
+    // One of each kind of ending in turn, with the wins spread over the lines.
+    let mut numbered: Vec<_> =
+        by_ending.into_values().flat_map(|games| spread_over_lines(games).into_iter().enumerate()).collect();
+    numbered.sort_by_key(|(round, _)| *round);
+    numbered.into_iter().map(|(_, game)| game).collect()
+}
+
+fn spread_over_lines(mut games: Vec<Script>) -> Vec<Script> {
+    let mut seen = HashSet::new();
+    games.sort_by_cached_key(|game| {
+        let end = end_of(Rules::TwoPlayers, game);
+        !seen.insert(end.lines_of(0).chain(end.lines_of(1)).next())
+    });
+    games
+}
+
+pub fn end_of(rules: Rules, script: &[Action]) -> Position {
+    script.iter().fold(Position::start(rules), |position, action| match action {
+        Action::Move(cell) => position.after(*cell),
+        Action::Bad(_) => position,
+    })
+}
+
+/// Whole games that between them make every legal move from every position.
+pub fn every_move(rules: Rules) -> Vec<Vec<usize>> {
+    let mut finished = Vec::new();
+    let mut layer = BTreeMap::from([(Position::start(rules), vec![Vec::new()])]);
+    while !layer.is_empty() {
+        let mut next: BTreeMap<Position, Vec<Vec<usize>>> = BTreeMap::new();
+        let mut spare = Vec::new();
+        for (position, mut games) in layer {
+            let Some(route) = games.first().cloned().filter(|_| position.outcome().is_none()) else {
+                finished.extend(games);
+                continue;
+            };
+            for cell in position.moves() {
+                let game = games.pop().unwrap_or_else(|| route.clone());
+                next.entry(position.after(cell)).or_default().push([game, vec![cell]].concat());
+            }
+            spare.extend(games.into_iter().map(|game| (position, game)));
+        }
+        // A game with no new move to make goes where games are shortest of the moves to be made.
+        for (position, game) in spare {
+            let shortage = |cell: &usize| {
+                position.after(*cell).moves().count() as isize - next[&position.after(*cell)].len() as isize
+            };
+            let cell = position.moves().max_by_key(shortage).expect("the game is not over");
+            next.entry(position.after(cell)).or_default().push([game, vec![cell]].concat());
+        }
+        layer = next;
+    }
+    finished
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_exhaustive_plan_makes_every_legal_move() {
+        for (rules, expected) in [(Rules::TwoPlayers, 16_167), (Rules::Solo, 2_304)] {
+            let mut made = HashSet::new();
+            for game in every_move(rules) {
+                assert!(Position::reached_by(rules, &game).unwrap().outcome().is_some());
+                made.extend((0..game.len()).map(|turn| (Position::reached_by(rules, &game[..turn]), game[turn])));
+            }
+            assert_eq!(made.len(), expected);
+        }
+    }
+
+    #[test]
+    fn the_standard_plan_is_small_and_holds_every_trial() {
+        assert!(standard(Rules::TwoPlayers, MoveFormat { has_two_parts: true, recoveries: [4, 0] }).len() <= 150);
+        let moves = |game: &Script| {
+            game.iter().filter_map(|a| if let Action::Move(cell) = a { Some(*cell) } else { None }).collect()
+        };
+        let trials: HashSet<Probe> =
+            legal_games().iter().map(moves).flat_map(|game: Vec<_>| trials_in(&game)).collect();
+        let count = |wanted: fn(&Probe) -> bool| trials.iter().filter(|trial| wanted(trial)).count();
+        assert_eq!(count(|trial| matches!(trial, Probe::ShortestWin { .. })), 2 * 8 * 3);
+        assert_eq!(count(|trial| matches!(trial, Probe::NoLine { .. })), 2 * (84 - 8));
+        assert_eq!(count(|trial| matches!(trial, Probe::WinBeside { .. })), 8 * 6 * 2);
+        assert_eq!(count(|trial| matches!(trial, Probe::Tie(_))), 16);
+        assert_eq!(count(|trial| matches!(trial, Probe::NinthMoveWin { .. })), 8);
+        assert_eq!(count(|trial| matches!(trial, Probe::DoubleWin { .. })), 22);
+    }
+}

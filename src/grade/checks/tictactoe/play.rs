@@ -1,0 +1,219 @@
+//! Plays one script and keeps what was seen. Judging comes afterwards.
+
+use anyhow::Result;
+
+use super::Program;
+use super::learn::{Dialect, Keyboard};
+use super::plan::{Action, Mistake, Script};
+use super::position::{Position, Rules};
+use super::view::{Line, View, last_line};
+use crate::model::{Pace, Step, Stop, Transcript};
+
+/// Some programs swallow a line after a refusal, or pause without saying so.
+const TRIES: usize = 3;
+
+pub struct Record {
+    pub script: Script,
+    pub opening: View,
+    pub turns: Vec<Turn>,
+    /// The answer to one more move, if the program still waited after the end.
+    pub afterwards: Option<Turn>,
+    /// Those of the first and the second side in this game.
+    pub marks: [char; 2],
+    pub transcript: Transcript,
+}
+
+pub struct Turn {
+    pub action: Action,
+    pub before: Position,
+    /// What it should be.
+    pub after: Position,
+    pub typed: Vec<String>,
+    /// How many lines had been typed by the first reply, and by the last.
+    pub lines_typed: [usize; 2],
+    /// One for each time that it was typed.
+    pub replies: Vec<View>,
+    pub change: BoardChange,
+}
+
+/// What the board showed after a turn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BoardChange {
+    /// The move, as it should be.
+    Moved,
+    Unchanged,
+    /// No board, or an empty one.
+    Nothing,
+    Other,
+}
+
+impl Turn {
+    pub fn reply(&self) -> &View {
+        &self.replies[0]
+    }
+
+    pub fn last_reply(&self) -> &View {
+        &self.replies[self.replies.len() - 1]
+    }
+
+    /// The screen that shows this turn's result.
+    pub fn view(&self) -> &View {
+        if self.change == BoardChange::Moved { self.last_reply() } else { self.reply() }
+    }
+}
+
+impl Record {
+    pub fn has_mistakes(&self) -> bool {
+        self.script.iter().any(|action| matches!(action, Action::Bad(_)))
+    }
+}
+
+struct Game<'a> {
+    keyboard: Keyboard<'a>,
+    dialect: &'a Dialect,
+    marks: [char; 2],
+}
+
+pub fn play(
+    player: &mut dyn Program,
+    pace: Pace,
+    dialect: &Dialect,
+    rules: Rules,
+    script: &[Action],
+) -> Result<Record> {
+    let (keyboard, screen) = Keyboard::open(player, pace, &dialect.opening, dialect.pauses)?;
+    let mut game = Game { keyboard, dialect, marks: dialect.layout.marks };
+    let mut turns: Vec<Turn> = Vec::new();
+    let mut position = Position::start(rules);
+    for &action in script {
+        let recovering = turns.last().is_some_and(|turn| matches!(turn.action, Action::Bad(_)));
+        let turn = match action {
+            _ if !game.keyboard.is_waiting() => None,
+            Action::Move(cell) => Some(game.make_move(position, cell, recovering, TRIES)?),
+            Action::Bad(mistake) => game.make_mistake(position, mistake)?,
+        };
+        let Some(turn) = turn else { break };
+        let can_go_on = if matches!(action, Action::Move(_)) {
+            turn.change == BoardChange::Moved
+        } else {
+            turn.change != BoardChange::Other
+        };
+        position = turn.after;
+        turns.push(turn);
+        if !can_go_on || position.outcome().is_some() {
+            break;
+        }
+    }
+    // Waiting is not playing: it may be a pause, or "play again?".
+    let afterwards = if position.outcome().is_some() && game.keyboard.is_waiting() {
+        // A move that makes a line might bring a verdict in place of the board.
+        let is_quiet = |&cell: &usize| position.after(cell).lines_of(position.to_move()).next().is_none();
+        let mut cells = position.free_cells().filter(is_quiet).chain(position.free_cells()).chain(0..9);
+        let cell = cells.find(|&cell| dialect.is_reachable[cell]).unwrap_or(0);
+        Some(game.make_move(position, cell, false, 1)?)
+    } else {
+        None
+    };
+    let opening = View::new(&screen, &dialect.layout);
+    Ok(Record {
+        script: script.to_vec(),
+        opening,
+        turns,
+        afterwards,
+        marks: game.marks,
+        transcript: game.keyboard.transcript,
+    })
+}
+
+impl Game<'_> {
+    fn begin_turn(&self, action: Action, before: Position, after: Position, typed: Vec<String>) -> Turn {
+        Turn { action, before, after, typed, lines_typed: [0, 0], replies: Vec::new(), change: BoardChange::Nothing }
+    }
+
+    fn note_reply(&mut self, turn: &mut Turn, reply: &Step) {
+        let view = View::new(reply, &self.dialect.layout);
+        let shows =
+            |position: Position, marks| view.boards.iter().any(|board| self.dialect.shows(board, position, marks));
+        let swapped = [self.marks[1], self.marks[0]];
+        if turn.before.marks() == 0 && turn.after.marks() == 1 && shows(turn.after, swapped) {
+            self.marks = swapped;
+        }
+        let is_empty = |board| self.dialect.shows(board, Position::start(turn.before.rules), self.marks);
+        // The program may fill the last cell unasked.
+        let filled = turn.after.filled().filter(|&filled| turn.after != turn.before && shows(filled, self.marks));
+        if let Some(filled) = filled.filter(|_| !shows(turn.after, self.marks)) {
+            turn.after = filled;
+        }
+        let has_moved = turn.after != turn.before && shows(turn.after, self.marks);
+        turn.change = match () {
+            _ if has_moved => BoardChange::Moved,
+            _ if turn.before.marks() > 0 && shows(turn.before, self.marks) => BoardChange::Unchanged,
+            _ if view.boards.iter().all(is_empty) => BoardChange::Nothing,
+            _ => BoardChange::Other,
+        };
+        let lines = self.keyboard.transcript.typed.len();
+        turn.lines_typed = [if turn.replies.is_empty() { lines } else { turn.lines_typed[0] }, lines];
+        turn.replies.push(view);
+    }
+
+    fn make_move(&mut self, before: Position, cell: usize, recovering: bool, tries: usize) -> Result<Turn> {
+        let lines = self.dialect.lines_for(cell);
+        let mut turn = self.begin_turn(Action::Move(cell), before, before.after(cell), lines.clone());
+        // After a mistake the program may be at either prompt, so the screen is read after each line.
+        let by_line = recovering && lines.len() == 2 && self.dialect.pauses.after_move.is_none();
+        let mut entries: Vec<Vec<String>> = vec![lines.clone(); tries];
+        if by_line {
+            entries = entries.concat().into_iter().map(|line| vec![line]).collect();
+        }
+        for entry in entries {
+            let reply = self.keyboard.entry(&entry)?;
+            self.note_reply(&mut turn, &reply);
+            if matches!(turn.change, BoardChange::Moved | BoardChange::Other)
+                || reply.stop != Stop::Waiting
+                || turn.after.outcome().is_some() && !recovering
+            {
+                break;
+            }
+        }
+        Ok(turn)
+    }
+
+    /// `None` if this program cannot be given that mistake.
+    fn make_mistake(&mut self, position: Position, mistake: Mistake) -> Result<Option<Turn>> {
+        let lines = match mistake {
+            Mistake::Taken(cell) => self.dialect.lines_for(cell),
+            Mistake::Letter => vec!["k".to_owned()],
+            Mistake::EndOfInput => Vec::new(),
+            // To a program that acts on each key, `10` is a good move and then a bad one.
+            _ => match self.dialect.scheme.out_of_range(mistake) {
+                Some(lines) if !(self.dialect.takes_keys && lines.iter().any(|line| line.len() > 1)) => lines,
+                _ => return Ok(None),
+            },
+        };
+        let mut turn = self.begin_turn(Action::Bad(mistake), position, position, lines.clone());
+        let mut reply = match lines.first() {
+            Some(first) => self.keyboard.line(first)?,
+            None => self.end_input()?,
+        };
+        // A program that refuses a bad row at once is not asking for the column.
+        let row_is_bad = matches!(mistake, Mistake::TooLow(0) | Mistake::TooHigh(0));
+        let wants_more = !row_is_bad || Line::new(last_line(&reply.text)).shape == self.dialect.second_prompt;
+        match lines.get(1).filter(|_| wants_more && self.keyboard.is_waiting()) {
+            Some(second) => reply = self.keyboard.line(second)?,
+            None => turn.typed.truncate(1),
+        }
+        self.note_reply(&mut turn, &reply);
+        Ok(Some(turn))
+    }
+
+    /// A program that keeps asking would do so for ever on a file.
+    fn end_input(&mut self) -> Result<Step> {
+        let mut reply = self.keyboard.end_input()?;
+        for _ in 0..20 {
+            if reply.stop == Stop::Waiting {
+                reply = self.keyboard.end_input()?;
+            }
+        }
+        Ok(reply)
+    }
+}

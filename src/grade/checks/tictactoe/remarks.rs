@@ -1,0 +1,99 @@
+//! Departures from the handout, and advice: what is seen across the games rather than in one.
+
+use super::Handout;
+use super::assess::mark_name;
+use super::finding::{Area, FaultKind};
+use super::learn::{Dialect, Scheme};
+use super::play::{BoardChange, Record};
+use super::position::Rules;
+use super::words::NAMES;
+use crate::model::{Finding, Stop};
+
+/// `games` were all played without a fault, and the first of them in a fresh process.
+pub fn of(handout: Option<&Handout>, dialect: &Dialect, games: &[&Record]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let Some(example) = games.first() else { return findings };
+    let mut remark = |kind: FaultKind, area, lines: usize, message: String| {
+        let input = example.transcript.typed.iter().take(lines).cloned().collect();
+        findings.push(Finding { input, ..kind.finding(area, message, "") });
+    };
+    let first_move = example.turns.first().map_or(0, |turn| turn.lines_typed[0]);
+    let whole_game = example.turns.last().map_or(0, |turn| turn.lines_typed[1]);
+    let is_solo = example.turns.first().is_some_and(|turn| turn.before.rules == Rules::Solo);
+
+    if let Some(handout) = handout {
+        if !takes_moves_as(handout, dialect) {
+            let wanted = if handout.takes_spots {
+                "a spot from 1 to 9, counted from the top left"
+            } else {
+                "a row and a column from 0, as in `1 2`"
+            };
+            let message = format!(
+                "The handout asks for {wanted}, but this program takes {}, with {} at the top left.",
+                dialect.scheme.describe(),
+                dialect.lines_for(0).join(" ")
+            );
+            remark(FaultKind::WrongInputScheme, Area::Handout, first_move, message);
+        }
+        // Any other answer of ours may have chosen who starts.
+        let we_chose_nothing = dialect.opening.iter().all(|answer| answer.is_empty() || NAMES.contains(&&**answer));
+        let other_starter = games
+            .iter()
+            .map(|game| game.marks)
+            .find(|marks| marks[1].eq_ignore_ascii_case(&'x') && marks[0] != marks[1]);
+        if let Some(marks) = other_starter.filter(|_| we_chose_nothing && !is_solo) {
+            remark(
+                FaultKind::WrongFirstPlayer,
+                Area::Handout,
+                first_move,
+                format!("{} moved first, but the handout has X start every game.", mark_name(marks, 0)),
+            );
+        }
+        if handout.prompts_name_the_mark && !games.iter().any(|game| names_the_marks(game)) {
+            remark(
+                FaultKind::MarkerNotNamed,
+                Area::Handout,
+                first_move,
+                "The handout asks that each turn says which marker to place, X or O, but the prompt does not.".into(),
+            );
+        }
+    }
+    if let Some(last) = example.turns.last().filter(|turn| turn.after.outcome().is_some()) {
+        // A last board may be drawn in a way of its own, with the winning line struck through.
+        let drawn_lines = last.view().prose.iter().filter(|line| !line.has_words()).count();
+        if last.change != BoardChange::Moved && last.change != BoardChange::Other && drawn_lines < 3 {
+            remark(
+                FaultKind::NoFinalBoard,
+                Area::Board,
+                whole_game,
+                "The board is not shown after the last move.".into(),
+            );
+        }
+        if let Stop::Exited(code @ 1..) = last.view().stop {
+            remark(
+                FaultKind::ExitCode,
+                Area::Turns,
+                whole_game,
+                format!("The program exits with status {code} after a finished game; `main` should return 0."),
+            );
+        }
+    }
+    findings
+}
+
+fn takes_moves_as(handout: &Handout, dialect: &Dialect) -> bool {
+    let wanted =
+        |cell: usize| if handout.takes_spots { (cell + 1).to_string() } else { format!("{} {}", cell / 3, cell % 3) };
+    !matches!(dialect.scheme, Scheme::Labels(_)) && (0..9).all(|cell| dialect.lines_for(cell).join(" ") == wanted(cell))
+}
+
+/// A key such as "Player 1 is X" beside a numbered prompt tells the player too.
+fn names_the_marks(game: &Record) -> bool {
+    game.turns.windows(2).take(2).all(|pair| {
+        let mark = game.marks[pair[1].before.to_move()].to_lowercase().to_string().replace('0', "o");
+        let texts = game.transcript.steps[pair[0].lines_typed[1] + 1..pair[1].lines_typed[0]].iter();
+        let between = texts.flat_map(|step| super::words::tokens(&step.text));
+        let mut words = pair[0].view().prose.iter().flat_map(|line| line.tokens.clone()).chain(between);
+        !mark.chars().all(char::is_alphanumeric) || words.any(|word| word.replace('0', "o") == mark)
+    })
+}

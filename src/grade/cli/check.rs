@@ -1,0 +1,132 @@
+use std::path::PathBuf;
+
+use anyhow::{Error, Result, bail};
+
+use super::options::{Confinement, Effort, Target, progress_bar, variant_parser};
+use crate::assignment::{Assignment, Spec};
+use crate::base::files;
+use crate::base::text::shell_word;
+use crate::checks::tictactoe::Handout;
+use crate::export::Format;
+use crate::flows::examine::Subject;
+use crate::model::{Decisions, Evidence, Grade, Rubric, Verdict};
+use crate::score::{self, Context};
+use crate::{intake, review};
+
+/// Judge one program by the rules of tic-tac-toe, or by an assignment
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ttt-grade check game.py
+  ttt-grade check student/ --assignment hw5 --format json
+  ttt-grade check student/ --assignment hw5 --format junit --output report.xml
+  ttt-grade check -- java Main")]
+pub struct Arguments {
+    #[command(flatten)]
+    target: Target,
+    /// Also hold it to this handout, and score it by that handout's rubric
+    #[arg(long, value_parser = variant_parser(), conflicts_with = "assignment")]
+    variant: Option<&'static Handout>,
+    /// Grade it by this assignment folder
+    #[arg(long, value_name = "DIR")]
+    assignment: Option<PathBuf>,
+    /// The form of the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Write the result to this file instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    effort: Effort,
+    #[command(flatten)]
+    confinement: Confinement,
+}
+
+pub fn run(arguments: Arguments) -> Result<u8> {
+    let grade = match open_assignment(&arguments) {
+        Ok((spec, rubric)) => {
+            grade(&arguments, spec, rubric.as_ref()).or_else(|error| not_graded(&arguments, rubric.as_ref(), error))?
+        }
+        Err(error) => not_graded(&arguments, None, error)?,
+    };
+    if let (Verdict::Error, Some(reason)) = (grade.verdict, &grade.reason) {
+        super::note(reason);
+    }
+    let result = arguments.format.render(&grade)?;
+    match &arguments.output {
+        Some(file) => files::write(file, anstream::adapter::strip_str(&result).to_string())?,
+        None => super::print(&result)?,
+    }
+    Ok(grade.exit_code())
+}
+
+fn open_assignment(arguments: &Arguments) -> Result<(Spec, Option<Rubric>)> {
+    let assignment = match (&arguments.assignment, arguments.variant) {
+        (Some(folder), _) => Assignment::open(folder)?,
+        (None, Some(handout)) => Assignment::built_in(handout)?,
+        (None, None) => return Ok((Spec::rules_only(), None)),
+    };
+    Ok((assignment.spec, Some(assignment.rubric)))
+}
+
+fn grade(arguments: &Arguments, mut spec: Spec, rubric: Option<&Rubric>) -> Result<Grade> {
+    let decisions = match &arguments.assignment {
+        Some(folder) => review::collect_decisions(folder, false)?,
+        None => Decisions::new(),
+    };
+    arguments.confinement.apply(&mut spec.recipe.limits)?;
+    let evidence = examine(arguments, &spec)?;
+    let target = replay_target(arguments, &spec);
+    let context = Context { rubric, decisions: &decisions, given_points: None, target: &target };
+    Ok(score::grade(&name_of(&arguments.target), &evidence, context))
+}
+
+/// A platform that finds no result may record a zero, so it is given one that says whose fault this is.
+fn not_graded(arguments: &Arguments, rubric: Option<&Rubric>, error: Error) -> Result<Grade> {
+    if arguments.format == Format::Text {
+        return Err(error);
+    }
+    let context = Context { rubric, decisions: &Decisions::new(), given_points: None, target: "" };
+    Ok(score::grade(&name_of(&arguments.target), &Evidence::of_error(&error), context))
+}
+
+fn examine(arguments: &Arguments, spec: &Spec) -> Result<Evidence> {
+    let Target { path, command } = &arguments.target;
+    if let Some(path) = path.as_ref().filter(|path| !path.exists()) {
+        bail!("{} does not exist; give a source file, a folder, a zip or an executable", path.display());
+    }
+
+    let bar = progress_bar(0, "games");
+    let on_game = |planned: usize| {
+        bar.set_length(planned as u64);
+        bar.inc(1);
+    };
+    let examiner = arguments.effort.examiner(spec, &on_game);
+    let evidence = match path {
+        Some(path) => examiner.examine(&Subject::Files(&intake::single(path))),
+        None => examiner.examine(&Subject::Command(command)),
+    };
+    bar.finish_and_clear();
+    if evidence.refusal.is_none() && evidence.error.is_none() && (!evidence.built || evidence.is_provisional()) {
+        arguments.target.note_neighbours();
+    }
+    Ok(evidence)
+}
+
+/// The shell words that name the program to `ttt-grade transcript`.
+fn replay_target(arguments: &Arguments, spec: &Spec) -> String {
+    let Target { path, command } = &arguments.target;
+    let target = match path {
+        Some(path) => shell_word(&path.to_string_lossy()),
+        None => format!("-- {}", command.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")),
+    };
+    match arguments.assignment.as_ref().filter(|_| spec.recipe.run.is_some()) {
+        Some(folder) => format!("--assignment {} {target}", shell_word(&folder.to_string_lossy())),
+        None => target,
+    }
+}
+
+fn name_of(target: &Target) -> String {
+    let Some(path) = &target.path else { return target.command.join(" ") };
+    let real = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().unwrap_or_default() };
+    if real.is_dir() { real.file_name() } else { real.file_stem() }.unwrap_or_default().to_string_lossy().into_owned()
+}

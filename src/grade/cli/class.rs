@@ -1,0 +1,170 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::options::{Confinement, Effort, progress_bar};
+use crate::assignment::Assignment;
+use crate::base::files;
+use crate::base::text::{count, printable, shell_word};
+use crate::export::{self, gradebook};
+use crate::flows::class::Grading;
+use crate::intake::Class;
+use crate::model::{Row, Status, Verdict};
+use crate::review::points::{GivenPoints, POINTS_FILE};
+
+/// Grade a whole class, and queue what needs a person for `cargo insta review`
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  ttt-grade class hw5 submissions.zip
+  cd hw5 && cargo insta review
+  ttt-grade class . ../submissions.zip --gradebook ../download.csv
+
+Exit status: 0 the class was graded, whatever its marks and whatever awaits review;
+2 a wrong call, or the grader failed on some submission.")]
+pub struct Arguments {
+    /// The assignment folder
+    assignment: PathBuf,
+    /// The course system's zip, or a folder of submissions
+    submissions: PathBuf,
+    /// What to queue for review
+    #[arg(long, value_enum, default_value_t, value_name = "WHAT")]
+    review: Review,
+    /// Fill a copy of this gradebook from Blackboard, Canvas or Moodle
+    #[arg(long, value_name = "FILE")]
+    gradebook: Option<PathBuf>,
+    /// The gradebook's column to fill, where it is not obvious
+    #[arg(long, value_name = "TITLE", requires = "gradebook")]
+    column: Option<String>,
+    /// Also write the results as JUnit XML, with a suite for each student
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    #[command(flatten)]
+    effort: Effort,
+    #[command(flatten)]
+    confinement: Confinement,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Review {
+    /// Wording differences, and what the judge could not settle
+    #[default]
+    Open,
+    /// The judge's own findings too, so that they can be overruled
+    All,
+}
+
+pub fn run(arguments: Arguments) -> Result<u8> {
+    let folder = &arguments.assignment;
+    let mut assignment = Assignment::open(folder)?;
+    arguments.confinement.apply(&mut assignment.spec.recipe.limits)?;
+    let class = Class::open(&arguments.submissions)?;
+    let fill = |path: &Path, rows: &[Row]| fill_gradebook(path, arguments.column.as_deref(), &assignment, rows);
+    // A gradebook that will be refused should be refused before the long part.
+    arguments.gradebook.as_deref().map(|path| fill(path, &[])).transpose()?;
+    let grading = Grading::lock(&assignment, folder, say_waiting)?;
+
+    let bar = progress_bar(class.students().len(), "submissions");
+    let examined = grading.examine(&class, arguments.effort.examiner(&assignment.spec, &|_| {}), &|| bar.inc(1))?;
+    bar.finish_and_clear();
+    let (rows, queued) = grading.grade(&class, examined.evidence, arguments.review == Review::All)?;
+    grading.write_results(&class, &rows)?;
+    if let Some(path) = &arguments.junit {
+        let grades: Vec<_> = rows.iter().map(|row| &row.grade).collect();
+        files::write(path, export::junit::render_class(&assignment.name, &grades)?)?;
+    }
+
+    let mut summary = format!(
+        "{} ({}), {} unchanged since the last run\n",
+        count(rows.len(), "submission"),
+        class.layout(),
+        examined.from_cache
+    );
+    summary += &summarise(folder, &rows, queued);
+    let given = GivenPoints::read(folder, &assignment.rubric)?;
+    summary += &list("  Add a row for", &given.unlisted(&rows));
+    summary += &list(&format!("In {POINTS_FILE} but not in this class"), &given.strangers(&rows));
+    if let Some(path) = &arguments.gradebook {
+        let filled = fill(path, &rows)?;
+        // Blackboard calls its tab-separated file .xls. Another ending could be that of a student's feedback.
+        let ending = path.extension().filter(|&ending| ending == "xls" || ending == "tsv").unwrap_or("csv".as_ref());
+        let copy = grading.results().join("gradebook").with_extension(ending);
+        files::write(&copy, &filled.bytes)?;
+        summary += &format!(
+            "Upload {}: {} in the column {:?}\n",
+            copy.display(),
+            count(filled.filled, "score"),
+            filled.column
+        );
+        summary += &list("  Left as they were, being pending or unscored", &filled.left_pending);
+        summary += &list("  Not found in the gradebook", &filled.not_in_gradebook);
+        summary += &list("  In the gradebook with no submission", &filled.without_submission);
+        summary.extend(filled.warnings.iter().map(|warning| format!("  Warning: {warning}\n")));
+    }
+    super::print(&printable(&summary))?;
+    let failures: Vec<&Row> = rows.iter().filter(|row| row.grade.verdict == Verdict::Error).collect();
+    let Some(first) = failures.first() else { return Ok(0) };
+    let reason = first.grade.reason.as_deref().unwrap_or("");
+    anyhow::bail!(
+        "{} could not be graded, through no fault of theirs. {}: {reason}",
+        count(failures.len(), "submission"),
+        first.student.id
+    )
+}
+
+pub(super) fn say_waiting() {
+    super::note("another run is using this assignment; waiting for it");
+}
+
+fn fill_gradebook(
+    path: &Path,
+    column: Option<&str>,
+    assignment: &Assignment,
+    rows: &[Row],
+) -> Result<gradebook::Filled> {
+    let original = fs::read(path).with_context(|| format!("cannot read the gradebook {}", path.display()))?;
+    let final_score =
+        |row: &Row| row.grade.score.as_ref().filter(|score| score.status == Status::Graded).map(|score| score.score);
+    let grades: Vec<_> =
+        rows.iter().map(|row| gradebook::FinalScore { student: row.student, score: final_score(row) }).collect();
+    let max_score = assignment.rubric.items.iter().map(|item| item.points).sum();
+    gradebook::fill(&original, &assignment.name, column, max_score, &grades).with_context(|| path.display().to_string())
+}
+
+fn summarise(folder: &Path, rows: &[Row], queued: usize) -> String {
+    let with_verdict = |verdict| rows.iter().filter(|row| row.grade.verdict == verdict).count();
+    let with_status =
+        |status| rows.iter().filter(move |row| row.grade.score.as_ref().is_some_and(|score| score.status == status));
+    let mut summary = format!(
+        "  {} pass, {} fail, {} unsure\n  {} graded, {} pending, {} unscored\n",
+        with_verdict(Verdict::Pass),
+        with_verdict(Verdict::Fail),
+        with_verdict(Verdict::Unsure),
+        with_status(Status::Graded).count(),
+        with_status(Status::Pending).count(),
+        with_status(Status::Unscored).count(),
+    );
+    summary.extend(
+        with_status(Status::Unscored)
+            .map(|row| format!("    {}: {}\n", row.student.id, row.grade.reason.as_deref().unwrap_or(""))),
+    );
+    summary += &format!("Results: {0}/grades.csv and {0}/report.html\n", folder.join("results").display());
+    if queued > 0 {
+        summary += &format!(
+            "{} to make: cd {} && cargo insta review, then run this again\n",
+            count(queued, "decision"),
+            shell_word(&folder.to_string_lossy())
+        );
+    }
+    let by_hand = rows.iter().filter(|row| row.grade.awaits_points_by_hand()).count();
+    if by_hand > 0 {
+        summary +=
+            &format!("{} to score by hand, in {}\n", count(by_hand, "submission"), folder.join(POINTS_FILE).display());
+    }
+    summary
+}
+
+fn list(heading: &str, names: &[impl AsRef<str>]) -> String {
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    if names.is_empty() { String::new() } else { format!("{heading}: {}\n", names.join("; ")) }
+}

@@ -1,0 +1,37 @@
+use std::fmt::Write;
+
+use anyhow::Result;
+
+use crate::base::text::printable;
+use crate::languages::{LANGUAGES, toolchain};
+use crate::run::{can_inspect_threads, sandbox};
+
+/// List the compilers that were found and the protections in force
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ttt-grade doctor")]
+pub struct Arguments {}
+
+pub fn run(_: Arguments) -> Result<u8> {
+    let protections = sandbox::protections()?;
+    let mut report = String::from("Compilers\n");
+    for language in LANGUAGES {
+        let state = toolchain::find(language).map_or_else(
+            |missing| format!("missing: {missing}"),
+            |found| format!("{} ({})", found.found_at.display(), toolchain::version(found).unwrap_or_default()),
+        );
+        writeln!(report, "  {:<12}{state}", language.name)?;
+    }
+    report += "Protections\n";
+    for (name, in_force) in protections.means() {
+        writeln!(report, "  {name:<26}{}", if in_force { "in force" } else { "unavailable" })?;
+    }
+    report += "Guards\n";
+    for (name, is_kept) in protections.guards() {
+        writeln!(report, "  {name:<26}{}", if is_kept { "kept" } else { "MISSING; see docs/sandbox.md" })?;
+    }
+    let way =
+        if can_inspect_threads() { "seen directly" } else { "inferred from silence where it cannot be seen (slower)" };
+    writeln!(report, "Waiting for input is {way}.")?;
+    super::print(&printable(&report))?;
+    Ok(0)
+}

@@ -1,0 +1,149 @@
+//! Finds a gradebook's separator, header and students.
+
+use anyhow::{Context, ensure};
+
+use super::printable;
+use super::table::{self, Row};
+use super::titles::{self, Role, squash};
+use crate::model::IdentifierKind;
+
+const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+/// How far down the header may be, below titles that someone added.
+const HEADER_WITHIN: usize = 20;
+
+pub struct Book {
+    pub separator: char,
+    pub header: Vec<String>,
+    pub roles: Vec<Option<Role>>,
+    /// Canvas's row of maximums.
+    pub points_possible: Option<Row>,
+    pub entries: Vec<StudentRow>,
+}
+
+/// One student's row.
+pub struct StudentRow {
+    pub row: Row,
+    /// What to call the student in messages.
+    pub label: String,
+    /// The squashed name, with the family name first and last.
+    pub names: Vec<String>,
+    pub identifiers: Vec<(IdentifierKind, String)>,
+    /// Squashed; empty outside a group assignment.
+    pub group: String,
+}
+
+impl Book {
+    pub fn read(text: &str) -> anyhow::Result<Self> {
+        let (separator, skipped) = find_header(text).context(
+            "the gradebook has no header row that identifies students (such as Username, ID, Identifier or Email \
+             address); give the file as it was downloaded from Blackboard, Canvas or Moodle",
+        )?;
+        let mut rows = table::rows(text, separator).skip(skipped);
+        let header: Vec<String> = rows.next().into_iter().flat_map(|row| row.cells).map(|cell| cell.text).collect();
+        let roles = header.iter().map(|title| titles::role(title)).collect();
+        let mut book = Self { separator, header, roles, points_possible: None, entries: Vec::new() };
+        for row in rows {
+            ensure!(
+                !row.badly_quoted,
+                "line {} of the gradebook has a quotation mark out of place; mend it or download the file again",
+                row.line
+            );
+            ensure!(
+                row.cells.iter().skip(book.header.len()).all(|cell| cell.text.is_empty()),
+                "line {} of the gradebook has more cells than the header; mend it or download the file again",
+                row.line
+            );
+            if squash(book.cell(&row, Role::FullName)) == "pointspossible" {
+                book.points_possible = Some(row);
+            } else if !row.cells.iter().map(|cell| &cell.text).eq(&book.header) {
+                book.entries.extend(book.entry(row));
+            }
+        }
+        ensure!(!book.entries.is_empty(), "the gradebook lists no students; download it with the whole class selected");
+        Ok(book)
+    }
+
+    pub fn column(&self, role: Role) -> Option<usize> {
+        self.roles.iter().position(|found| *found == Some(role))
+    }
+
+    pub fn is_worksheet(&self) -> bool {
+        let mut identifiers = self.entries.iter().flat_map(|entry| &entry.identifiers);
+        identifiers.any(|(kind, _)| *kind == IdentifierKind::MoodleParticipant)
+    }
+
+    /// Follows the chosen column's numbers, else the other columns', else the custom that goes with the separator.
+    pub fn uses_decimal_comma(&self, chosen: usize) -> bool {
+        let rows = || self.points_possible.iter().chain(self.entries.iter().map(|entry| &entry.row));
+        let numeric = |column: &usize| matches!(self.roles[*column], None | Some(Role::Grade | Role::MaximumGrade));
+        let mut columns = [chosen].into_iter().chain((0..self.header.len()).filter(numeric));
+        let mark = columns.find_map(|column| rows().find_map(|row| decimal_mark(row.text(column))));
+        mark.map_or(self.separator == ';', |mark| mark == ',')
+    }
+
+    fn cell<'a>(&self, row: &'a Row, role: Role) -> &'a str {
+        self.column(role).map_or("", |column| row.text(column))
+    }
+
+    fn entry(&self, row: Row) -> Option<StudentRow> {
+        let cell = |role| self.cell(&row, role);
+        let mut identifiers = vec![
+            id_column(cell(Role::Id)),
+            (IdentifierKind::Username, cell(Role::Username).to_owned()),
+            (IdentifierKind::StudentNumber, cell(Role::StudentNumber).to_owned()),
+            (IdentifierKind::Email, cell(Role::Email).to_owned()),
+        ];
+        identifiers.retain(|(_, value)| !value.is_empty());
+        let full = cell(Role::FullName);
+        let (first, last) = match (cell(Role::FirstName), cell(Role::LastName), full.split_once(',')) {
+            ("", "", Some((last, first))) => (first.trim(), last),
+            ("", "", None) => full.rsplit_once(' ').unwrap_or(("", full)),
+            // Beside a first name, a column called `Name` holds the family name.
+            (first, "", _) => (first, full),
+            (first, last, _) => (first, last),
+        };
+        let name = format!("{first} {last}").trim().to_owned();
+        let label = match identifiers.first() {
+            None if name.is_empty() => return None,
+            None => name,
+            Some((_, identifier)) if name.is_empty() => identifier.clone(),
+            Some((_, identifier)) => format!("{name} ({identifier})"),
+        };
+        let mut names = vec![squash(first) + &squash(last), squash(last) + &squash(first)];
+        names.dedup();
+        names.retain(|name| !name.is_empty());
+        let group = squash(cell(Role::Group));
+        Some(StudentRow { row, label: printable(&label), names, identifiers, group })
+    }
+}
+
+/// The separator that reveals the most known titles in one row, and how many rows come before that one.
+fn find_header(text: &str) -> Option<(char, usize)> {
+    let candidates = SEPARATORS.into_iter().filter_map(|separator| {
+        table::rows(text, separator).take(HEADER_WITHIN).enumerate().find_map(|(index, row)| {
+            let roles: Vec<Role> = row.cells.iter().filter_map(|cell| titles::role(&cell.text)).collect();
+            let identifies = [Role::Id, Role::Username, Role::StudentNumber, Role::Email, Role::LastName]
+                .iter()
+                .any(|role| roles.contains(role));
+            (identifies && row.cells.len() > 1 && !row.badly_quoted).then_some((roles.len(), separator, index))
+        })
+    });
+    candidates.max_by_key(|(known, ..)| *known).map(|(_, separator, index)| (separator, index))
+}
+
+/// Moodle puts a translated word before its number, where Canvas has the number alone.
+fn id_column(text: &str) -> (IdentifierKind, String) {
+    let digits = text.trim_start_matches(|letter: char| !letter.is_ascii_digit());
+    if text.starts_with(char::is_alphabetic) && digits.parse::<u64>().is_ok() {
+        (IdentifierKind::MoodleParticipant, digits.to_owned())
+    } else {
+        (IdentifierKind::CanvasUser, text.to_owned())
+    }
+}
+
+/// Three digits after the mark prove nothing, since it may separate thousands.
+fn decimal_mark(text: &str) -> Option<char> {
+    let (whole, fraction) = text.split_once([',', '.'])?;
+    let digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    text[whole.len()..].chars().next().filter(|_| digits(whole) && digits(fraction) && fraction.len() != 3)
+}

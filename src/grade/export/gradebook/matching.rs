@@ -1,0 +1,166 @@
+//! Pairs submissions with rows. A doubtful pair is reported and never filled.
+
+use std::collections::HashMap;
+
+use super::FinalScore;
+use super::book::StudentRow;
+use super::titles::squash;
+use crate::model::IdentifierKind::{self, CanvasUser, Email, Label, MoodleParticipant, StudentNumber, Username};
+use crate::model::Person;
+
+#[derive(Default)]
+pub struct Matches<'a> {
+    pub pairs: Vec<(&'a StudentRow, &'a FinalScore<'a>)>,
+    pub not_in_gradebook: Vec<String>,
+    pub without_submission: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// The rows that one person on one submission may be.
+struct Claim<'a> {
+    grade: &'a FinalScore<'a>,
+    person: &'a Person,
+    rows: Vec<usize>,
+    basis: Basis,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Basis {
+    Identifier,
+    Group,
+    Name,
+}
+
+pub fn pair<'a>(entries: &'a [StudentRow], grades: &'a [FinalScore<'a>]) -> Matches<'a> {
+    let index = Index::new(entries);
+    let mut matches = Matches::default();
+    let mut claims = Vec::new();
+    for grade in grades {
+        if grade.student.people.is_empty() {
+            matches.not_in_gradebook.push(grade.student.id.clone());
+        }
+        for person in &grade.student.people {
+            let (rows, basis) = index.rows_for(person);
+            claims.push(Claim { grade, person, rows, basis });
+        }
+    }
+    let mut claimants: Vec<Vec<&Claim>> = entries.iter().map(|_| Vec::new()).collect();
+    for claim in &claims {
+        claim.rows.iter().for_each(|&row| claimants[row].push(claim));
+    }
+    for claim in &claims {
+        let who = claim.who();
+        let is_rival =
+            |other: &&Claim| !std::ptr::eq(*other, claim) && (claim.basis == Basis::Name || other.basis != Basis::Name);
+        let doubt = if claim.rows.len() > 1 && claim.basis != Basis::Group {
+            Some("matches more than one row")
+        } else if claim.rows.iter().any(|&row| claimants[row].iter().any(is_rival)) {
+            Some("matches the same row as another submission")
+        } else {
+            None
+        };
+        matches.warnings.extend(doubt.map(|doubt| format!("{who} {doubt}; enter that score by hand")));
+        if doubt.is_some() || claim.rows.is_empty() {
+            matches.not_in_gradebook.push(who);
+            continue;
+        }
+        for entry in claim.rows.iter().map(|&row| &entries[row]) {
+            matches.pairs.push((entry, claim.grade));
+            // Canvas names a group's files after the group, with the id of only one member.
+            if claim.person.identifiers.iter().any(|known| known.kind == CanvasUser) && !is_named(entry, claim.person) {
+                let label = &entry.label;
+                matches.warnings.push(format!("{who} went to {label} only; if it is a group, copy it to the others"));
+            }
+        }
+    }
+    let unclaimed = entries.iter().zip(&claimants).filter(|(_, claims)| claims.is_empty());
+    matches.without_submission = unclaimed.map(|(entry, _)| entry.label.clone()).collect();
+    matches
+}
+
+impl Claim<'_> {
+    fn who(&self) -> String {
+        let student = self.grade.student;
+        if student.people.len() > 1 { format!("{} in {}", self.person.name, student.id) } else { student.id.clone() }
+    }
+}
+
+struct Index<'a> {
+    entries: &'a [StudentRow],
+    by_identifier: HashMap<(IdentifierKind, String), Vec<usize>>,
+    by_name: HashMap<&'a str, Vec<usize>>,
+    by_group: HashMap<&'a str, Vec<usize>>,
+}
+
+impl<'a> Index<'a> {
+    fn new(entries: &'a [StudentRow]) -> Self {
+        let mut index =
+            Self { entries, by_identifier: HashMap::new(), by_name: HashMap::new(), by_group: HashMap::new() };
+        for (row, entry) in entries.iter().enumerate() {
+            for (kind, value) in &entry.identifiers {
+                index.by_identifier.entry((*kind, normal(value))).or_default().push(row);
+                if let Some((mailbox, _)) = value.split_once('@') {
+                    index.by_identifier.entry((Label, normal(mailbox))).or_default().push(row);
+                }
+            }
+            entry.names.iter().for_each(|name| index.by_name.entry(name).or_default().push(row));
+            if !entry.group.is_empty() {
+                index.by_group.entry(&entry.group).or_default().push(row);
+            }
+        }
+        index
+    }
+
+    fn rows_for(&self, person: &Person) -> (Vec<usize>, Basis) {
+        let name = squash(&person.name);
+        let identified = self.identified(person);
+        // Moodle writes a group's id where a participant's would be, and the two can be equal by chance.
+        if let Some(members) = self.by_group.get(name.as_str())
+            && !identified.iter().any(|&row| is_named(&self.entries[row], person))
+        {
+            return (members.clone(), Basis::Group);
+        }
+        if !identified.is_empty() {
+            return (identified, Basis::Identifier);
+        }
+        let mut namesakes = self.by_name.get(name.as_str()).cloned().unwrap_or_default();
+        if namesakes.iter().all(|&row| is_someone_else(&self.entries[row], person)) {
+            namesakes.clear();
+        }
+        (namesakes, Basis::Name)
+    }
+
+    fn identified(&self, person: &Person) -> Vec<usize> {
+        let mut rows = Vec::new();
+        for identifier in &person.identifiers {
+            let kinds: &[IdentifierKind] = match identifier.kind {
+                Label => &[Username, StudentNumber, Email, CanvasUser, MoodleParticipant, Label],
+                Email | Username => &[Email, Username],
+                _ => &[identifier.kind],
+            };
+            let value = normal(&identifier.value);
+            rows.extend(kinds.iter().filter_map(|kind| self.by_identifier.get(&(*kind, value.clone()))).flatten());
+        }
+        rows.sort_unstable();
+        rows.dedup();
+        rows
+    }
+}
+
+fn is_named(entry: &StudentRow, person: &Person) -> bool {
+    entry.names.contains(&squash(&person.name))
+}
+
+/// For a person whose identifiers matched no row: a row with another identifier of the same kind is a namesake's.
+fn is_someone_else(entry: &StudentRow, person: &Person) -> bool {
+    person.identifiers.iter().any(|known| entry.identifiers.iter().any(|(kind, _)| *kind == known.kind))
+}
+
+/// Undoes what spreadsheets do to identifiers: `="007"`, `'007`, `7` and `7.0` are all the same number.
+fn normal(identifier: &str) -> String {
+    let bare = identifier.trim_matches(['=', '"', '\'']);
+    bare.strip_suffix(".0")
+        .unwrap_or(bare)
+        .parse::<u128>()
+        .map_or_else(|_| bare.to_lowercase(), |number| number.to_string())
+}

@@ -1,0 +1,155 @@
+use super::{Filled, FinalScore, fill};
+use crate::model::IdentifierKind::{self, CanvasUser, Email, Label, MoodleParticipant, StudentNumber, Username};
+use crate::model::{Person, Student};
+
+// In these samples, `@@` marks the cell that should be filled.
+const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,HW 50 (70),Homework 5 (71),Current Score\n\
+    ,,,,,Manual Posting,,\n    Points Possible,,,,,10.00,20.00,(read only)\n\
+    \"Sample, Ann\",101,007,asample,A,9.00,@@,90\n\"Example, Bob\",102,008,bexample,A,8.00,,80\n";
+const BLACKBOARD: &str = "\"Last Name\"\t\"First Name\"\t\"Username\"\t\"Student ID\"\t\
+    \"Total [Total Pts: up to 20 Score] |1\"\t\"HW5 [Total Pts: 20 Score] |2\"\r\n\
+    \"Sample\"\t\"Zoë\"\t\"z_sample\"\t\"007\"\t\"\"\t\"@@\"\r\n\
+    \"Example\"\t\"Bob\"\t\"bexample\"\t\"008\"\t\"\"\t\"Needs Grading\"\r\n";
+const WORKSHEET: &str = "\u{feff}Identifier,\"Full name\",Group,Grade,\"Maximum Grade\",\"Feedback comments\"\n\
+    \"Participant 11\",\"Ann Sample\",\"Team A\",@@,20.00,\"Two\nlines, \"\"quoted\"\"\"\n\
+    \"Participant 12\",\"Bob Example\",\"Team B\",,20.00,";
+const EXPORT: &str = "First name,Last name,Email address,Assignment: hw5 (Real),Assignment: hw5 (Percentage),\
+    Course total (Real)\nZoë,Sample,zs@example.edu,@@,-,-\nBob,Example,be@example.edu,-,-,-\n";
+
+fn student(name: &str, kind: IdentifierKind, value: &str) -> Student {
+    Student { id: value.into(), name: name.into(), late: false, people: vec![Person::new(name, &[(kind, value)])] }
+}
+
+fn folder(name: &str) -> Student {
+    student(name, Label, name)
+}
+
+fn run(book: impl AsRef<[u8]>, column: Option<&str>, students: &[Student]) -> anyhow::Result<Filled> {
+    let grades: Vec<FinalScore> = students.iter().map(|student| FinalScore { student, score: Some(17.5) }).collect();
+    fill(book.as_ref(), "hw5", column, 20.0, &grades)
+}
+
+#[track_caller]
+fn check(book: &str, students: &[Student], written: &str) -> Filled {
+    let filled = run(book.replace("@@", ""), None, students).unwrap();
+    assert_eq!(str::from_utf8(&filled.bytes).unwrap(), book.replace("@@", written));
+    assert_eq!(filled.filled, book.matches("@@").count());
+    filled
+}
+
+#[test]
+fn canvas_is_filled_by_user_id() {
+    let filled = check(CANVAS, &[student("sampleann", CanvasUser, "101"), folder("stranger")], "17.5");
+    assert_eq!(filled.column, "Homework 5 (71)");
+    assert_eq!(filled.not_in_gradebook, ["stranger"]);
+    assert_eq!(filled.without_submission, ["Bob Example (102)"]);
+    assert!(filled.warnings.is_empty());
+}
+
+#[test]
+fn blackboard_keeps_its_encoding_tabs_quotes_and_line_ends() {
+    let encoders: [fn(&str) -> Vec<u8>; 3] = [
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| encoding_rs::WINDOWS_1252.encode(text).0.into_owned(),
+    ];
+    for encode in encoders {
+        let filled = run(encode(&BLACKBOARD.replace("@@", "")), None, &[student("", Username, "Z_Sample")]).unwrap();
+        assert_eq!(filled.bytes, encode(&BLACKBOARD.replace("@@", "17.5")));
+    }
+}
+
+#[test]
+fn a_worksheet_is_filled_by_participant() {
+    assert!(check(WORKSHEET, &[student("Participant", MoodleParticipant, "11")], "17.5").warnings.is_empty());
+}
+
+#[test]
+fn a_moodle_export_is_filled_by_name_or_mailbox() {
+    for student in [student("Zoe\u{308} Sample", MoodleParticipant, "11"), folder("sample_zoe"), folder("zs")] {
+        check(EXPORT, &[student], "17.5");
+    }
+}
+
+#[test]
+fn the_decimal_mark_follows_the_file() {
+    let ann = [student("Ann Sample", MoodleParticipant, "11")];
+    check("ID;Vollständiger Name;Bewertung;Bestwertung\nTeilnehmer/in11;Ann Sample;@@;20,00\n", &ann, "17,5");
+    check("Identifier,Grade,Maximum Grade\nParticipant 11,@@,\"20,00\"\n", &ann, "\"17,5\"");
+    check("Identifier;Grade;Maximum Grade\nParticipant 11;@@;20.00\n", &ann, "17.5");
+}
+
+#[test]
+fn a_spreadsheets_changes_are_tolerated() {
+    check("sep=,\rMy class\r\rUsername,Student ID,Section,hw5\rann,7@@\r,,,\r", &[folder("007")], ",,17.5");
+}
+
+#[test]
+fn a_group_reaches_every_member() {
+    let book = format!("{WORKSHEET}\n\"Participant 13\",\"Cy Test\",\"Team A\",@@,20.00,");
+    check(&book, &[student("Team A", MoodleParticipant, "12")], "17.5");
+
+    let mut pair = student("Ann", StudentNumber, "7");
+    pair.people.push(Person::new("Bob", &[(Email, "bob@example.edu")]));
+    pair.people.push(Person::new("Cy", &[]));
+    let filled = check("Username,Student ID,hw5\nann,7,@@\nbob@example.edu,8,@@\n", &[pair], "17.5");
+    assert_eq!(filled.not_in_gradebook, ["Cy in 7"]);
+
+    assert!(check(CANVAS, &[student("teama", CanvasUser, "101")], "17.5").warnings[0].contains("group"));
+}
+
+#[test]
+fn doubtful_matches_are_not_filled() {
+    let twins = "Student,ID,hw5 (1)\n\"Sample, Ann\",1,\n\"Sample, Ann\",2,\n";
+    assert!(check(twins, &[folder("Ann Sample")], "").warnings[0].contains("more than one row"));
+    let one = "Student,ID,hw5 (1)\n\"Sample, Ann\",1,\n";
+    assert_eq!(check(one, &[folder("Ann Sample"), folder("ann-sample")], "").not_in_gradebook.len(), 2);
+    assert_eq!(check(one, &[student("sampleann", CanvasUser, "2")], "").not_in_gradebook, ["2"]);
+    let filled = check(&one.replace("1,\n", "1,@@\n"), &[folder("Ann Sample"), folder("1")], "17.5");
+    assert_eq!(filled.not_in_gradebook, ["Ann Sample"]);
+}
+
+#[test]
+fn pending_and_excused_cells_stay_and_surprises_are_reported() {
+    let (ann, bob, cy) = (folder("ann"), folder("bob"), folder("cy"));
+    let grades =
+        [(&ann, None), (&bob, Some(1.0)), (&cy, Some(0.1 + 0.2))].map(|(student, score)| FinalScore { student, score });
+    let book = "Username,Game [Total Pts: 100 Score] |2\nann,3\nbob,EX\ncy,4\n";
+    let filled = fill(book.as_bytes(), "hw5", None, 20.0, &grades).unwrap();
+    assert_eq!(filled.bytes, book.replace("cy,4", "cy,0.3").as_bytes());
+    assert_eq!(filled.left_pending, ["ann"]);
+    assert_eq!(filled.warnings.len(), 4);
+    for (warning, part) in filled.warnings.iter().zip(["--column", "out of 100", "bob is excused", "different score"]) {
+        assert!(warning.contains(part), "{warning}");
+    }
+}
+
+#[test]
+fn an_unclear_column_is_asked_for() {
+    let book = "Student,ID,hw5 code (1),hw5 report (2),Quiz (3)\nAnn,9,,,\n";
+    let message = run(book, None, &[]).unwrap_err().to_string();
+    assert!(message.ends_with("--column with one of these titles:\n  hw5 code (1)\n  hw5 report (2)"), "{message}");
+    for wanted in ["hw5 report (2)", "HW5 Report", "2"] {
+        assert_eq!(run(book, Some(wanted), &[]).unwrap().column, "hw5 report (2)");
+    }
+    assert!(run(book, Some("ID"), &[]).unwrap_err().to_string().starts_with("no column"));
+}
+
+#[test]
+fn what_cannot_be_filled_safely_is_refused() {
+    let books: [(&[u8], &str); 9] = [
+        (b"", "no header row"),
+        (b"a,b\n1,2\n", "no header row"),
+        (b"PK\x03\x04", "workbook"),
+        (b"\0U\0s\0e\0r", "save it as UTF-8 CSV"),
+        (b"\xef\xbb\xbfUsername,hw5\n\xff,\n", "not valid UTF-8"),
+        (b"Username,hw5\n", "no students"),
+        (b"Username,Section\nann,A\n", "no column for points"),
+        (b"Username,hw5\n\"ann,\nbob,\n", "line 2 of the gradebook has a quotation mark"),
+        (b"Student,ID,hw5\nSample, Ann,1,3\n", "line 2 of the gradebook has more cells"),
+    ];
+    for (book, cause) in books {
+        let message = run(book, None, &[]).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}

@@ -1,0 +1,48 @@
+//! Gradescope's `results.json`.
+
+use serde_json::{Value, json};
+
+use super::test_results::{self, TestResult};
+use super::text;
+use crate::base::text::{printable, shorten};
+use crate::model::{Decision, Grade, ItemStatus, ShownDifference};
+
+pub fn render(grade: &Grade) -> String {
+    // The default format of `output` renders HTML.
+    let mut results = json!({
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+    });
+    if let Some(fault) = test_results::our_fault(grade) {
+        // With neither a score nor tests to add up, Gradescope has no grade to record.
+        results["output"] = fault.into();
+    } else {
+        let cases = test_results::of(grade, test_results::BUDGET);
+        results["score"] = grade.score.as_ref().map_or(cases[0].score, |score| score.score).into();
+        results["output"] = test_results::feedback(grade, test_results::BUDGET).into();
+        results["tests"] = cases.iter().map(test).chain(hidden_differences(grade)).collect();
+    }
+    format!("{results:#}\n")
+}
+
+fn test(case: &TestResult) -> Value {
+    let output = format!("{}\n{}", case.title, case.explanation());
+    let mut test = json!({ "name": case.label(), "score": case.score, "output": output });
+    // Gradescope shows a score below its maximum as a failure, so a pending test is given none.
+    if case.status != ItemStatus::Pending {
+        test["max_score"] = case.max_score.into();
+        test["status"] = if case.status == ItemStatus::Passed { "passed" } else { "failed" }.into();
+    }
+    test
+}
+
+fn hidden_differences(grade: &Grade) -> Option<Value> {
+    let hidden = grade.differences.iter().filter(|shown| shown.hidden && shown.decision != Some(Decision::Accept));
+    let revealed: Vec<String> =
+        hidden.map(|shown| text::difference(&ShownDifference::new(&shown.whole, false, shown.decision))).collect();
+    let output = shorten(&printable(&revealed.join("\n")), test_results::BUDGET / 4);
+    (!revealed.is_empty())
+        .then(|| json!({ "name": "Differences in hidden fixtures", "output": output, "visibility": "after_published" }))
+}

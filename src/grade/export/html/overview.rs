@@ -1,0 +1,116 @@
+//! The top of the page: the class in numbers, its scores and its commonest bugs.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use askama::Template;
+
+use crate::base::text::{count, one_line};
+use crate::model::{Decision, Grade, Row, Score, Status, Verdict};
+
+const STYLE: &str = include_str!("page.css");
+const MOST_BARS: f64 = 10.0;
+const MOST_BUGS: usize = 8;
+
+#[derive(Template)]
+#[template(path = "overview.html")]
+pub struct Overview {
+    title: String,
+    submissions: String,
+    figures: Vec<(String, &'static str)>,
+    bars: Vec<Bar>,
+    has_pending: bool,
+    bugs: Vec<Bug>,
+}
+
+struct Bar {
+    label: String,
+    students: usize,
+    /// Of the tallest.
+    percent: usize,
+}
+
+struct Bug {
+    key: String,
+    label: String,
+    example: String,
+    students: usize,
+}
+
+impl Overview {
+    pub fn new(title: &str, rows: &[Row]) -> Overview {
+        let all = || rows.iter().filter_map(|row| row.grade.score.as_ref());
+        let scored: Vec<&Score> = all().filter(|score| score.status != Status::Unscored).collect();
+        let with_verdict = |verdict| rows.iter().filter(|row| row.grade.verdict == verdict).count().to_string();
+        let with_status = |status| all().filter(|score| score.status == status).count();
+        Overview {
+            title: one_line(title),
+            submissions: count(rows.len(), "submission"),
+            figures: vec![
+                (median(&scored), "median score"),
+                (with_verdict(Verdict::Pass), "pass"),
+                (with_verdict(Verdict::Fail), "fail"),
+                (with_verdict(Verdict::Unsure), "unsure"),
+                (with_status(Status::Pending).to_string(), "pending"),
+                (with_status(Status::Unscored).to_string(), "unscored"),
+            ],
+            bars: bars(&scored),
+            has_pending: with_status(Status::Pending) > 0,
+            bugs: commonest_bugs(rows),
+        }
+    }
+}
+
+fn median(scores: &[&Score]) -> String {
+    let Some(first) = scores.first() else { return "–".to_owned() };
+    let mut points: Vec<f64> = scores.iter().map(|score| score.score).collect();
+    points.sort_by(f64::total_cmp);
+    let middle = (points[(points.len() - 1) / 2] + points[points.len() / 2]) / 2.0;
+    format!("{} / {}", (middle * 100.0).round() / 100.0, first.max_score)
+}
+
+/// Bars are a whole number of points wide.
+fn bars(scores: &[&Score]) -> Vec<Bar> {
+    let Some(first) = scores.first() else { return Vec::new() };
+    let width = (first.max_score / MOST_BARS).ceil().max(1.0);
+    let bar_of = |points: f64| (points / width) as usize;
+    let mut heights = vec![0; bar_of(first.max_score) + 1];
+    let last = heights.len() - 1;
+    scores.iter().for_each(|score| heights[bar_of(score.score).min(last)] += 1);
+    let tallest = heights.iter().copied().max().unwrap_or(1);
+    let bar = |(index, students): (usize, usize)| {
+        let from = index as f64 * width;
+        let label = if from < first.max_score { format!("{from}+") } else { from.to_string() };
+        Bar { label, students, percent: students * 100 / tallest }
+    };
+    heights.into_iter().enumerate().map(bar).collect()
+}
+
+/// Each as (the word that finds its students, its label, an example).
+pub fn bugs_of(grade: &Grade) -> impl Iterator<Item = (String, String, String)> {
+    let is_unscored = grade.score.as_ref().is_some_and(|score| score.status == Status::Unscored);
+    let costly = grade.findings.iter().filter(move |found| !is_unscored && found.costs_points);
+    let findings = costly.map(|found| {
+        let kind = found.kind.clone();
+        (kind.clone(), kind, found.message.clone())
+    });
+    let differences = grade.differences.iter().filter(|shown| shown.decision != Some(Decision::Accept)).map(|shown| {
+        let label = if shown.whitespace_only { "whitespace" } else { "wording" };
+        (shown.id.clone(), label.to_owned(), one_line(&shown.whole.summary()))
+    });
+    findings.chain(differences)
+}
+
+fn commonest_bugs(rows: &[Row]) -> Vec<Bug> {
+    let mut bugs: BTreeMap<String, Bug> = BTreeMap::new();
+    for row in rows {
+        let mut seen = BTreeSet::new();
+        for (key, label, example) in bugs_of(&row.grade).filter(|(key, ..)| seen.insert(key.clone())) {
+            bugs.entry(key.clone()).or_insert(Bug { key, label, example, students: 0 }).students += 1;
+        }
+    }
+    let mut bugs: Vec<Bug> = bugs.into_values().collect();
+    bugs.sort_by_key(|bug| Reverse(bug.students));
+    bugs.truncate(MOST_BUGS);
+    bugs
+}

@@ -1,0 +1,112 @@
+//! The result as a list of test cases of bounded size, which is what every platform wants.
+
+use super::text;
+use crate::base::text::{one_line, printable, shorten};
+use crate::model::{Grade, ItemScore, ItemStatus, Verdict};
+
+/// The text that the cases of one result share. With the feedback, and escaped as JSON, it stays under the
+/// mebibyte at which PrairieLearn fails a job.
+pub const BUDGET: usize = 256 << 10;
+const DETAILS_LIMIT: usize = 16 << 10;
+const SUMMARY_LIMIT: usize = 400;
+
+pub struct TestResult {
+    /// Unique in the result.
+    pub name: String,
+    pub title: String,
+    pub status: ItemStatus,
+    pub score: f64,
+    pub max_score: f64,
+    pub pending_points: f64,
+    pub by_person: bool,
+    /// One line on why points are lost or pending.
+    pub summary: String,
+    pub details: String,
+}
+
+/// One for each rubric item, or one for the verdict.
+pub fn of(grade: &Grade, budget: usize) -> Vec<TestResult> {
+    if grade.items().is_empty() {
+        return vec![of_verdict(grade, budget)];
+    }
+    let share = budget / grade.items().len();
+    grade.items().iter().map(|item| of_item(grade, item, share)).collect()
+}
+
+/// What to say in place of a score when the grader itself failed.
+pub fn our_fault(grade: &Grade) -> Option<String> {
+    let reason = line(grade.reason.as_deref().unwrap_or(""), SUMMARY_LIMIT);
+    (grade.verdict == Verdict::Error)
+        .then(|| format!("Not graded. The grader failed, which says nothing about the program: {reason}"))
+}
+
+/// The whole report, as a student would see it at a terminal.
+pub fn feedback(grade: &Grade, budget: usize) -> String {
+    shorten(&printable(&text::plain(grade)), budget / 4)
+}
+
+fn of_verdict(grade: &Grade, budget: usize) -> TestResult {
+    let first_fault = grade.findings.iter().find(|found| !found.advisory);
+    let (status, score, pending_points) = match grade.verdict {
+        Verdict::Pass => (ItemStatus::Passed, 1.0, 0.0),
+        Verdict::Fail => (ItemStatus::Failed, 0.0, 0.0),
+        Verdict::Unsure | Verdict::Error => (ItemStatus::Pending, 0.0, 1.0),
+    };
+    let summary = first_fault.map(|found| &found.message).or(grade.reason.as_ref());
+    TestResult {
+        name: "verdict".into(),
+        title: "It plays tic-tac-toe by the rules".into(),
+        status,
+        score,
+        max_score: 1.0,
+        pending_points,
+        by_person: false,
+        summary: line(summary.map_or("", String::as_str), SUMMARY_LIMIT),
+        details: if status == ItemStatus::Passed { String::new() } else { feedback(grade, budget) },
+    }
+}
+
+fn of_item(grade: &Grade, item: &ItemScore, share: usize) -> TestResult {
+    let is_cause = |id: &String| item.causes.contains(id);
+    let findings = grade.findings.iter().filter(|found| is_cause(&found.id)).map(text::finding);
+    let doubts = grade.doubts.iter().filter(|doubt| is_cause(&doubt.id));
+    let doubts =
+        doubts.map(|doubt| format!("{}\n{}", doubt.reason, crate::base::text::indent(&doubt.transcript, "   | ")));
+    let differences = grade.differences.iter().filter(|shown| is_cause(&shown.id)).map(text::difference);
+    let details: Vec<String> = findings.chain(doubts).chain(differences).collect();
+    TestResult {
+        name: item.name.clone(),
+        title: item.title.clone(),
+        status: item.status,
+        score: item.score,
+        max_score: item.max_score,
+        pending_points: item.pending_points,
+        by_person: item.by_person,
+        summary: line(&item.notes.join(" "), SUMMARY_LIMIT.min(share / 2)),
+        details: shorten(&printable(&details.join("\n")), DETAILS_LIMIT.min(share / 2)),
+    }
+}
+
+fn line(text: &str, limit: usize) -> String {
+    one_line(&shorten(&one_line(text), limit))
+}
+
+impl TestResult {
+    /// For platforms that have no pending state of their own.
+    pub fn label(&self) -> String {
+        if self.pending_points > 0.0 {
+            format!("{} ({} of {} pending)", self.name, self.pending_points, self.max_score)
+        } else {
+            self.name.clone()
+        }
+    }
+
+    /// The summary and the details, without saying the same twice.
+    pub fn explanation(&self) -> String {
+        if self.details.contains(&self.summary) {
+            self.details.clone()
+        } else {
+            format!("{}\n{}", self.summary, self.details)
+        }
+    }
+}

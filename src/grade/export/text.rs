@@ -1,0 +1,125 @@
+//! What a student reads: short, with the first thing to fix on top.
+
+use anstyle::{AnsiColor, Style};
+
+use crate::base::text::{count, indent, visible_whitespace};
+use crate::model::{Decision, Grade, GradedFinding, ItemScore, ItemStatus, Score, ShownDifference, Verdict};
+
+const GOOD: Style = AnsiColor::Green.on_default().bold();
+const BAD: Style = AnsiColor::Red.on_default().bold();
+const OPEN: Style = AnsiColor::Yellow.on_default().bold();
+const HEADING: Style = Style::new().bold();
+
+pub fn plain(grade: &Grade) -> String {
+    anstream::adapter::strip_str(&coloured(grade)).to_string()
+}
+
+pub fn coloured(grade: &Grade) -> String {
+    let style = match grade.verdict {
+        Verdict::Pass => GOOD,
+        Verdict::Fail => BAD,
+        Verdict::Unsure | Verdict::Error => OPEN,
+    };
+    let games = if grade.games == 0 { String::new() } else { format!(" ({})", count(grade.games, "game")) };
+    let mut out =
+        format!("{}: {style}{}{style:#}{games}\n", grade.submission, grade.verdict.to_string().to_uppercase());
+    if let (Verdict::Error, Some(reason)) = (grade.verdict, &grade.reason) {
+        return format!("{out}\nThe grader failed, which says nothing about the program: {reason}\n");
+    }
+    let (costly, advice): (Vec<_>, Vec<_>) = grade.findings.iter().partition(|found| found.costs_points);
+    for (number, found) in costly.into_iter().enumerate() {
+        out += &format!("\n{BAD}{}. {}{BAD:#}: {}", number + 1, found.kind, finding(found));
+    }
+    for doubt in &grade.doubts {
+        out += &format!(
+            "\n{OPEN}Unsure{OPEN:#} ({}): {}\n{}",
+            standing(doubt.decision),
+            doubt.reason,
+            indent(&doubt.transcript, "   | ")
+        );
+    }
+    for shown in grade.differences.iter().filter(|shown| shown.decision != Some(Decision::Accept)) {
+        out += &format!("\n{}", difference(shown));
+    }
+    if !advice.is_empty() {
+        out += &format!("\n{HEADING}Advice{HEADING:#} (costs no points)\n");
+        out.extend(advice.iter().map(|found| format!(" - {}\n", found.message)));
+    }
+    out + &grade.score.as_ref().map(score).unwrap_or_default()
+}
+
+/// Without colours.
+pub fn finding(found: &GradedFinding) -> String {
+    let mut out = format!("{}\n", found.message);
+    if !found.input.is_empty() {
+        let lines: Vec<&str> = found.input.iter().map(|line| if line.is_empty() { "Enter" } else { line }).collect();
+        out += &format!("   Type, one to a line: {}\n", lines.join(" / "));
+    }
+    if !found.board.is_empty() {
+        out += &format!("   The board is then:\n{}   The program showed:\n", indent(&found.board.join("\n"), "     "));
+    }
+    out += &indent(&found.screen, "   | ");
+    if !found.input.is_empty() {
+        out += &format!("   Replay: {}\n", found.replay);
+    }
+    out
+}
+
+fn standing(decision: Option<Decision>) -> &'static str {
+    match decision {
+        None => "awaits a person",
+        Some(Decision::Accept) => "accepted",
+        Some(Decision::Reject) => "not accepted",
+    }
+}
+
+/// Without colours.
+pub fn difference(shown: &ShownDifference) -> String {
+    let Some(fixture) = &shown.fixture else {
+        return format!("The output differs in a hidden test ({}).\n", standing(shown.decision));
+    };
+    let what = if shown.whitespace_only { "Whitespace-only difference" } else { "Difference" };
+    let place =
+        if shown.input.is_empty() { "at the start".to_owned() } else { format!("after {}", shown.input.join(" / ")) };
+    let side = |line: &Option<String>| match line {
+        None => "(no such line)".to_owned(),
+        Some(line) if shown.whitespace_only => visible_whitespace(line),
+        Some(line) => line.replace('\n', "\n             "),
+    };
+    format!(
+        "{what} in {fixture}, {place} ({}):\n   expected: {}\n   printed:  {}\n",
+        standing(shown.decision),
+        side(&shown.expected),
+        side(&shown.actual)
+    )
+}
+
+fn score(score: &Score) -> String {
+    let pending =
+        if score.pending_points > 0.0 { format!(", and {} pending", score.pending_points) } else { String::new() };
+    let width = score.items.iter().map(|item| item.name.chars().count()).max().unwrap_or(0);
+    let row = |item: &ItemScore| {
+        let (style, word) = match item.status {
+            ItemStatus::Passed => (GOOD, "ok"),
+            ItemStatus::Failed => (BAD, "lost"),
+            ItemStatus::Pending => (OPEN, "pending"),
+        };
+        // A finding or a difference has been told above.
+        let note = if item.notes.len() > item.causes.len() && item.status == ItemStatus::Failed {
+            item.notes.join(" ")
+        } else {
+            item.title.clone()
+        };
+        format!(
+            "  {style}{word:<7}{style:#} {:>9}  {:<width$}  {note}\n",
+            format!("{}/{}", item.score, item.max_score),
+            item.name
+        )
+    };
+    format!(
+        "\n{HEADING}Score: {} of {}{pending}{HEADING:#}\n{}",
+        score.score,
+        score.max_score,
+        score.items.iter().map(row).collect::<String>()
+    )
+}

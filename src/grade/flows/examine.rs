@@ -1,0 +1,139 @@
+//! Builds one submission, and puts it through the checks that its assignment names.
+
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::assignment::Spec;
+use crate::base::text::one_line;
+use crate::checks::tictactoe::{self, Game, GameNotation, Judgement};
+use crate::checks::transcript::{AnyProgram, Comparer, Notation};
+use crate::languages::{self, Built, Failure, Source};
+use crate::model::{Doubt, Evidence, Finding, Kind, Pace, Recipe, Refusal, Submission};
+use crate::run::Runner;
+
+const STANDARD_BUDGET: u32 = 120;
+const EXHAUSTIVE_BUDGET: u32 = 3600;
+
+pub enum Subject<'a> {
+    Files(&'a Result<Submission, Refusal>),
+    Command(&'a [String]),
+}
+
+/// Serialised, it is all that the evidence depends on besides the submission and the machine.
+#[derive(Clone, Copy, Serialize)]
+pub struct Examiner<'a> {
+    pub spec: &'a Spec,
+    pub exhaustive: bool,
+    pub cold: bool,
+    #[serde(skip)]
+    pub jobs: usize,
+    #[serde(skip)]
+    pub budget_seconds: Option<u32>,
+    #[serde(skip)]
+    pub on_game: &'a (dyn Fn(usize) + Sync),
+}
+
+impl Examiner<'_> {
+    /// Whatever goes wrong on our side becomes `Evidence::error`, so that one submission never stops a class.
+    pub fn examine(&self, subject: &Subject) -> Evidence {
+        let attempt = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.try_to_examine(subject)));
+        let outcome =
+            attempt.unwrap_or_else(|_| Err(anyhow::anyhow!("the grader hit a bug of its own; please report it")));
+        outcome.unwrap_or_else(|error| Evidence::of_error(&error))
+    }
+
+    fn try_to_examine(&self, subject: &Subject) -> Result<Evidence> {
+        let recipe = Recipe { many_runs: self.spec.game.is_some() && !self.cold, ..self.spec.recipe.clone() };
+        let (mut evidence, mut advice) = (Evidence::default(), None);
+        let built = match subject {
+            Subject::Command(words) => languages::from_command(words, &recipe)?,
+            Subject::Files(Err(Refusal::Unreadable(reason))) => anyhow::bail!("{reason}"),
+            Subject::Files(Err(Refusal::Student(reason))) => {
+                evidence.findings.push(Finding::plain(Kind::BUILD_FAILED, one_line(reason), ""));
+                return Ok(Evidence { refusal: Some(one_line(reason)), defined: Some(BTreeSet::new()), ..evidence });
+            }
+            Subject::Files(Ok(submission)) => {
+                advice = self.read_sources(submission, &mut evidence);
+                languages::build(submission, &recipe)?
+            }
+        };
+        match built {
+            Ok(built) => self.play(built, &mut evidence)?,
+            Err(Failure::Errors(log)) => {
+                let message = "The program does not build. Start with the first error: any others may follow from it.";
+                evidence.findings.push(Finding::plain(Kind::BUILD_FAILED, message, log));
+            }
+            Err(Failure::MissingPackage { package, log }) => {
+                evidence.doubts.push(Doubt::missing_package(Some(&package), log))
+            }
+            Err(Failure::NoProgram) => evidence.doubts.push(Doubt::new(None, languages::no_program(), String::new())),
+        }
+        evidence.findings.extend(advice);
+        Ok(evidence)
+    }
+
+    /// Returns any advice on the sources.
+    fn read_sources(&self, submission: &Submission, evidence: &mut Evidence) -> Option<Finding> {
+        let sources = languages::sources(submission);
+        let defined = self.spec.functions.iter().filter(|name| sources.iter().any(|source| source.defines(name)));
+        evidence.defined = (!sources.is_empty()).then(|| defined.cloned().collect());
+        (evidence.digest, evidence.report) = (submission.digest(), submission.report.as_deref().map(one_line));
+        let message =
+            "The program uses headers that only Windows has. Stand-ins were supplied, but it will not build elsewhere.";
+        sources.iter().any(Source::uses_windows_headers).then(|| Finding::plain(Kind::WINDOWS_ONLY, message, ""))
+    }
+
+    fn play(&self, built: Built, evidence: &mut Evidence) -> Result<()> {
+        evidence.built = true;
+        let mut runners = vec![built.runner];
+        let judgement = self.spec.game.map(|game| self.judge(game, &mut runners)).transpose()?.unwrap_or_default();
+        judgement.add_to(evidence);
+        if let [chosen, other, ..] = &built.entry_points[..] {
+            doubt_the_choice(evidence, chosen, other);
+        }
+        if evidence.doubts.iter().any(|doubt| doubt.check.is_none()) {
+            return Ok(());
+        }
+        let of_game =
+            self.spec.game.and_then(|game| game.handout).map(|handout| GameNotation { handout, judgement: &judgement });
+        let notation = of_game.as_ref().map_or(&AnyProgram as &dyn Notation, |notation| notation);
+        let pace = if judgement.quick_pace_is_sound { Pace::Quick } else { Pace::Fresh };
+        Comparer { cases: &self.spec.cases, comparison: self.spec.comparison, notation }.compare(
+            &mut runners[0],
+            pace,
+            evidence,
+        )
+    }
+
+    fn judge(&self, game: Game, runners: &mut Vec<Runner>) -> Result<Judgement> {
+        for _ in 1..self.jobs {
+            runners.push(runners[0].twin()?);
+        }
+        let default =
+            if self.exhaustive { EXHAUSTIVE_BUDGET } else { self.spec.budget_seconds.unwrap_or(STANDARD_BUDGET) };
+        let deadline = Instant::now() + Duration::from_secs(self.budget_seconds.unwrap_or(default).into());
+        let options = tictactoe::Options {
+            handout: game.handout,
+            exhaustive: self.exhaustive,
+            pace: if self.cold { Pace::Fresh } else { Pace::Quick },
+            cases: &self.spec.cases,
+            out_of_time: &|| Instant::now() > deadline,
+            on_game: self.on_game,
+        };
+        tictactoe::judge(runners, &options)
+    }
+}
+
+/// With a draft beside the real program, a failure may be the draft's.
+fn doubt_the_choice(evidence: &mut Evidence, chosen: &str, other: &str) {
+    if let Some(first) = evidence.findings.iter().find(|finding| finding.is_failure()) {
+        let (chosen, other) = (one_line(chosen), one_line(other));
+        let reason =
+            format!("Both {chosen} and {other} could be the program, and {chosen} was played. {}", first.message);
+        evidence.doubts = vec![Doubt::new(None, reason, first.screen.clone())];
+        (evidence.findings, evidence.trials) = (Vec::new(), Vec::new());
+    }
+}

@@ -1,0 +1,8 @@
+//! The steps of each job, joining the folders beneath.
+
+mod cache;
+pub mod class;
+pub mod examine;
+pub mod record;
+#[cfg(test)]
+mod tests;

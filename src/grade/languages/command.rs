@@ -1,0 +1,75 @@
+//! Programs that are given as a command or an executable, rather than worked out from their sources.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+
+use super::workspace::Workspace;
+use super::{Built, Failure, LANGUAGES, Language, Launchable, Outcome, Recipe, companions, toolchain};
+use crate::base::text::{decode, pattern};
+use crate::model::{Submission, SubmittedFile};
+use crate::run::sandbox::is_system_file;
+
+pub const ELF: &[u8] = b"\x7fELF";
+
+/// An assignment's own commands, or else the one executable or script that was handed in.
+pub fn build(submission: &Submission, recipe: &Recipe) -> Outcome<Built> {
+    let words = match (&recipe.run, executable(submission)) {
+        (Some(run), _) => vec!["/bin/sh".into(), "-c".into(), run.clone()],
+        (None, Some(file)) if file.bytes.starts_with(ELF) || file.bytes.starts_with(b"#!") => {
+            vec![format!("./{}", file.path)]
+        }
+        (None, Some(file)) => vec!["/bin/sh".into(), format!("./{}", file.path)],
+        (None, None) => return Ok(Err(Failure::NoProgram)),
+    };
+    let commands = format!("{} {}", recipe.build.as_deref().unwrap_or(""), words.join(" "));
+    let workspace = Workspace::new(submission, &needed_languages(&commands, submission), recipe)?;
+    if let Some(build) = &recipe.build
+        && let Err(log) = workspace.run([workspace.invocation(["/bin/sh", "-c", build])])?
+    {
+        if let Some(tool) = missing_tool(&log).filter(|tool| build.contains(tool) && !tool.contains('/')) {
+            bail!("the build command needs `{tool}`, which the sandbox cannot find; install it under /usr");
+        }
+        return Ok(Err(Failure::Errors(log)));
+    }
+    launch(workspace, words)
+}
+
+fn missing_tool(log: &str) -> Option<&str> {
+    Some(pattern!(r"(?m)sh: (?:line )?\d+: (\S+): (?:command )?not found").captures(log)?.get(1)?.as_str())
+}
+
+fn executable(submission: &Submission) -> Option<&SubmittedFile> {
+    let is_script = |file: &&SubmittedFile| file.bytes.starts_with(b"#!") || file.path.ends_with(".sh");
+    submission.files.iter().find(is_script).or_else(|| submission.files.iter().find(|file| file.bytes.starts_with(ELF)))
+}
+
+fn launch(workspace: Workspace, words: Vec<String>) -> Outcome<Built> {
+    let launchable = Launchable { ordinary: workspace.invocation(words), shortcut: None, entry_points: Vec::new() };
+    workspace.finish(Ok(launchable))
+}
+
+/// The installed toolchains that the command, or a script that comes with it, names.
+fn needed_languages(command: &str, submission: &Submission) -> Vec<&'static Language> {
+    let is_script =
+        |file: &&SubmittedFile| file.bytes.starts_with(b"#!") || pattern!(r"(?i)\.sh$|makefile$").is_match(&file.path);
+    let scripts = submission.files.iter().filter(is_script).map(|file| decode(&file.bytes));
+    let text = scripts.fold(command.to_owned(), |text, script| text + "\n" + &script);
+    let is_needed = |language: &&Language| (language.tools)().is_match(&text) && toolchain::find(language).is_ok();
+    LANGUAGES.into_iter().filter(is_needed).collect()
+}
+
+/// Runs a command in a scratch folder that holds the code which the command names, and no other file.
+pub fn from_command(words: &[String], recipe: &Recipe) -> Outcome<Built> {
+    let mut words = words.to_vec();
+    let program = words.first().context("no command was given after --")?.clone();
+    let real = if program.contains('/') { Some(PathBuf::from(&program)) } else { toolchain::on_path(&program) };
+    let real = real.filter(|path| path.is_file());
+    let real = real.with_context(|| format!("the command {program:?} was not found; install it, or give its path"))?;
+    let name = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    // A toolchain's own programs are found on the sandbox's PATH, past any shim.
+    let is_toolchain = pattern!(r"^(python[\d.]*|javac?|node|cargo|rustc)$").is_match(&name);
+    words[0] = if is_toolchain && !is_system_file(&real) { name } else { real.to_string_lossy().into_owned() };
+    let (words, submission) = companions::collect(&words)?;
+    launch(Workspace::new(&submission, &needed_languages(&words.join(" "), &submission), recipe)?, words)
+}

@@ -1,0 +1,164 @@
+//! Java.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::language::uncaught;
+use super::source::ranked;
+use super::workspace::{Workspace, operand};
+use super::{Failure, Language, Launchable, Outcome, Source, kit, toolchain};
+use crate::base::text::pattern;
+use crate::model::{Lack, Stop};
+use crate::run::Shortcut;
+
+const CLASSES: &str = ".classes";
+/// For short runs on a shared machine: few threads, no slow optimiser, no file in `/tmp`.
+const JVM_FLAGS: [&str; 3] = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"];
+
+pub const JAVA: Language = Language {
+    name: "Java",
+    extensions: &["java"],
+    tools: || pattern!(r"\bjavac?\b"),
+    toolchain: ["Java compiler (javac)", "sudo apt install default-jdk-headless"],
+    locate,
+    keeps_encoding: |_| false,
+    build,
+    read_crash,
+    ..super::native::C
+};
+
+fn locate() -> Option<(PathBuf, Vec<PathBuf>)> {
+    let javac = toolchain::on_path("javac")?.canonicalize().ok()?;
+    if javac.parent()?.with_file_name("release").exists() {
+        return Some((javac, Vec::new()));
+    }
+    let settings = toolchain::ask(&toolchain::on_path("java")?, &["-XshowSettings:properties", "-version"])?;
+    let home = settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "))?;
+    Some((Some(Path::new(home).join("bin/javac")).filter(|real| real.exists()).unwrap_or(javac), Vec::new()))
+}
+
+fn read_crash(text: &str) -> Option<Stop> {
+    let found = pattern!(r#"(?s)Exception in thread "[^"]*"(?:\s+Exception:)? ([\w.$]+).*"#).captures(text)?;
+    let facility =
+        pattern!(r"\.(Headless|FileNotFound)Exception|\.UnsatisfiedLinkError|IOException: Cannot run program");
+    Some(uncaught(&found[1], &found[0], facility.is_match(&found[0]).then_some(Lack::Facility)))
+}
+
+fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
+    let javac = toolchain::find(&JAVA)?;
+    let is_class = |source: &&Source| source.language == &JAVA && source.stem() != "module-info";
+    let classes: Vec<&Source> = sources.iter().filter(is_class).collect();
+    let mains = ranked(classes.iter().copied().filter(|source| source.can_start()));
+    let Some(&main) = mains.first().or(classes.first()) else { return Ok(Err(Failure::NoProgram)) };
+
+    // Each file goes where its package and its public class say that it belongs. Of two copies, the main one stays.
+    let mut files: Vec<String> = Vec::new();
+    workspace.sandbox.edit_files(|folder| {
+        fs::create_dir_all(folder.join(CLASSES))?;
+        for source in [main].iter().chain(&classes) {
+            let path = proper_path(source);
+            if !files.contains(&path) {
+                fs::create_dir_all(folder.join(&path).parent().unwrap_or(folder))?;
+                fs::write(folder.join(&path), &source.text)?;
+                files.push(path);
+            }
+        }
+        Ok(())
+    })?;
+    let attempt = |files: &[String]| {
+        let options = ["-encoding", "UTF-8", "-nowarn", "-proc:none", "-XDstringConcat=inline", "-Xmaxerrs", "5"];
+        let words = [javac.command()].into_iter().chain(JVM_FLAGS.map(|flag| format!("-J{flag}")));
+        let words = words.chain(options.into_iter().chain(["-sourcepath", ".", "-d", CLASSES]).map(String::from));
+        workspace.invocation(words.chain(files.iter().map(|file| operand(file))))
+    };
+    // A spare file that does not compile may be none of the program.
+    let attempts = [Some(attempt(&files)), (files.len() > 1).then(|| attempt(&files[..1]))];
+    let compiled = std::thread::scope(|scope| {
+        // Ours compiles meanwhile. Its result is kept, and asked for below.
+        if workspace.many_runs {
+            scope.spawn(|| kit::warm_java(javac));
+        }
+        workspace.run(attempts.into_iter().flatten())
+    });
+    if let Err(log) = compiled? {
+        return Ok(Err(explain(log, &classes)));
+    }
+    if mains.is_empty() {
+        return Ok(Err(Failure::Errors("No class has a `public static void main(String[] args)` method.".into())));
+    }
+
+    let java = |rest: &[&str]| {
+        let heap = format!("-Xmx{}m", (workspace.limits.memory_mb / 2).max(16));
+        let settings = [&*heap, "-Dfile.encoding=UTF-8", "-Djava.io.tmpdir=.", "-Djava.awt.headless=true", "-cp"];
+        workspace.invocation([&[&*javac.sibling("java")][..], &JVM_FLAGS, &settings, rest].concat())
+    };
+    let class = main_class(main);
+    let harness = workspace.many_runs.then(|| kit::warm_java(javac)).transpose()?;
+    let warm = harness.map(|harness| java(&[&harness.to_string_lossy(), "ttt.Warm", CLASSES, &class]));
+    Ok(Ok(Launchable {
+        ordinary: java(&[CLASSES, &class]),
+        shortcut: warm.map(|invocation| Shortcut { invocation, is_warm: true }),
+        entry_points: mains.iter().map(|source| source.path.clone()).collect(),
+    }))
+}
+
+fn package(source: &Source) -> String {
+    pattern!(r"\A\s*package\s+([^\s;/]+)\s*;")
+        .captures(&source.code)
+        .map_or(String::new(), |found| format!("{}.", &found[1]))
+}
+
+/// Calls `visit` with the classes that enclose each class heading or `main`, and the heading itself.
+fn walk_classes<'a>(source: &'a Source, mut visit: impl FnMut(&[&'a str], &'a str)) {
+    let landmarks = pattern!(
+        r"[{}]|\bvoid\s+main\s*\(|(?:\bpublic\s+(?:(?:final|abstract|sealed)\s+)*)?\b(?:class|enum|interface|record)\s+([^\s{}<(),;=/.]+)"
+    );
+    let (mut blocks, mut heading): (Vec<Option<&str>>, _) = (Vec::new(), None);
+    for found in landmarks.captures_iter(&source.code) {
+        match found.get(0).map_or("", |whole| whole.as_str()) {
+            "{" => blocks.push(heading.take()),
+            "}" => drop(blocks.pop()),
+            text => {
+                heading = found.get(1).map(|name| name.as_str());
+                visit(&blocks.iter().flatten().copied().collect::<Vec<_>>(), text);
+            }
+        }
+    }
+}
+
+fn file_class(source: &Source) -> &str {
+    let mut name = None;
+    walk_classes(source, |enclosing, text| {
+        if enclosing.is_empty() && text.starts_with("public") {
+            name = name.or(text.split_whitespace().last());
+        }
+    });
+    name.unwrap_or(source.stem())
+}
+
+fn proper_path(source: &Source) -> String {
+    format!("{}{}.java", package(source).trim_start_matches('.').replace('.', "/"), file_class(source))
+}
+
+fn main_class(source: &Source) -> String {
+    let mut name = None;
+    walk_classes(source, |enclosing, text| {
+        if text.starts_with("void") && !enclosing.is_empty() && name.is_none() {
+            name = Some(enclosing.join("$"));
+        }
+    });
+    package(source) + name.as_deref().unwrap_or(source.stem())
+}
+
+fn explain(log: String, classes: &[&Source]) -> Failure {
+    let missing =
+        pattern!(r"error: package ([\w.]+) does not exist\s+import").captures(&log).map(|found| found[1].to_owned());
+    let top_level = |name: &str| name.split('.').next().unwrap_or("").to_owned();
+    let is_foreign = |name: &String| {
+        top_level(name) != "java" && !classes.iter().any(|source| package(source).starts_with(&format!("{name}.")))
+    };
+    match missing.filter(is_foreign) {
+        Some(package) => Failure::MissingPackage { package, log },
+        None => Failure::Errors(log),
+    }
+}

@@ -1,0 +1,79 @@
+//! JavaScript, on Node.js.
+
+use std::env;
+use std::path::PathBuf;
+
+use super::language::uncaught;
+use super::source::ranked;
+use super::workspace::{Workspace, operand};
+use super::{Failure, Language, Launchable, Outcome, Source, kit, toolchain};
+use crate::base::text::{one_line, pattern};
+use crate::model::{Lack, Limit, Stop};
+use crate::run::{Invocation, Shortcut};
+
+pub const JAVASCRIPT: Language = Language {
+    name: "JavaScript",
+    extensions: &["js", "mjs", "cjs"],
+    tools: || pattern!(r"\bnode(js)?\b"),
+    toolchain: ["Node.js", "sudo apt install nodejs"],
+    locate,
+    package_path: "NODE_PATH",
+    environment: &[],
+    not_code: || pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|`(?:\\.|[^`\\])*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#),
+    is_entry_point: |_| true,
+    defines: Source::defines_by_body,
+    keeps_encoding: |_| false,
+    build,
+    read_crash,
+};
+
+fn locate() -> Option<(PathBuf, Vec<PathBuf>)> {
+    let node = toolchain::ask_for_paths("node", &["-p", "process.execPath"])?.first()?.clone();
+    let mut packages: Vec<_> = env::split_paths(&env::var_os("NODE_PATH").unwrap_or_default()).collect();
+    packages.extend([node.parent()?.with_file_name("lib/node_modules"), "/usr/local/lib/node_modules".into()]);
+    Some((node, packages))
+}
+
+fn read_crash(text: &str) -> Option<Stop> {
+    if pattern!(r"(?m)^FATAL ERROR: .*heap out of memory").is_match(text) {
+        return Some(Stop::Limited(Limit::Memory));
+    }
+    let found = pattern!(r"(?ms)^(\w*Error)\b.*^Node\.js v").captures(text)?;
+    let package = pattern!(r"Cannot find (?:module|package) '([\w@][^']*)'").captures(&found[0]);
+    let facility = found[0].contains("code: 'ENOENT'").then_some(Lack::Facility);
+    Some(uncaught(&found[1], &found[0], package.map(|name| Lack::Package(one_line(&name[1]))).or(facility)))
+}
+
+fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
+    let node = toolchain::find(&JAVASCRIPT)?.command();
+    let programs = ranked(sources.iter().filter(|source| source.language == &JAVASCRIPT));
+    let is_imported =
+        |module: &Source| programs.iter().any(|other| imports(&other.text).any(|name| name == module.stem()));
+    let mains = ranked(programs.iter().copied().filter(|source| !is_imported(source)));
+    let Some(main) = mains.first().or(programs.first()) else { return Ok(Err(Failure::NoProgram)) };
+    let (folder, name) = main.folder_and_name();
+    let name = operand(name);
+    let in_folder = |words: &[&str]| Invocation { subfolder: folder.into(), ..workspace.invocation(words.to_vec()) };
+    if let Err(log) = workspace.run([in_folder(&[&node, "--check", &name])])? {
+        let own_lines: Vec<&str> = log.lines().take_while(|line| !line.starts_with("    at ")).collect();
+        return Ok(Err(Failure::Errors(own_lines.join("\n"))));
+    }
+    let invocation = in_folder(&[&node, "--require", &kit::file("hurry.cjs")?, &name]);
+    Ok(Ok(Launchable {
+        ordinary: in_folder(&[&node, &name]),
+        shortcut: workspace.many_runs.then_some(Shortcut { invocation, is_warm: false }),
+        entry_points: mains.iter().map(|source| source.path.clone()).collect(),
+    }))
+}
+
+/// The stems of the files that are imported by a relative path.
+fn imports(text: &str) -> impl Iterator<Item = &str> {
+    let names = imported_paths(text).filter_map(|path| path.rsplit('/').next());
+    names.map(|name| [".js", ".cjs", ".mjs"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name))
+}
+
+/// The relative paths that are imported, as written.
+pub fn imported_paths(text: &str) -> impl Iterator<Item = &str> {
+    let relative = pattern!(r#"(?:require\s*\(|from|import)\s*["'](\.[^"']*)["']"#);
+    relative.captures_iter(text).filter_map(|found| Some(found.get(1)?.as_str()))
+}

@@ -1,0 +1,111 @@
+//! Our own files that every sandbox may read: stand-ins for Windows, and the warm runtimes.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use include_dir::{Dir, include_dir};
+
+use super::toolchain::Toolchain;
+use crate::run::{scratch, tree};
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/grade/languages/kit");
+
+const CLEAR: &str = r"printf '\033[H\033[2J'";
+/// `pause` does not wait: it would swallow a line of a move file that was written for the handout.
+const COMMANDS: &[(&str, &str)] = &[
+    ("cls", CLEAR),
+    ("clear", CLEAR),
+    ("pause", ""),
+    ("color", ""),
+    ("title", ""),
+    ("chcp", ""),
+    ("mode", ""),
+    ("cmd", "[ $# -gt 1 ] && shift && exec sh -c \"$*\""),
+    ("cmd.exe", "exec cmd \"$@\""),
+];
+const OTHER_HEADERS: &[(&str, &str)] = &[
+    ("Windows.h", "#include <windows.h>"),
+    ("WINDOWS.H", "#include <windows.h>"),
+    ("Conio.h", "#include <conio.h>"),
+    ("CONIO.H", "#include <conio.h>"),
+    ("process.h", "#include <stdlib.h>"),
+    ("stdafx.h", "#include <stdio.h>"),
+    ("mmsystem.h", "#include <windows.h>\n#define PlaySound(...) 0\n#define sndPlaySound(...) 0"),
+    ("pch.h", ""),
+    ("tchar.h", ""),
+];
+
+type Once = OnceLock<Result<PathBuf, String>>;
+
+fn once(slot: &'static Once, make: impl FnOnce() -> Result<PathBuf>) -> Result<&'static Path> {
+    slot.get_or_init(|| make().map_err(|error| format!("{error:#}"))).as_deref().map_err(|reason| anyhow!("{reason}"))
+}
+
+pub fn folder() -> Result<&'static Path> {
+    static FOLDER: Once = OnceLock::new();
+    once(&FOLDER, || {
+        let folder = scratch::new_folder("kit", 0o755)?;
+        FILES.extract(&folder)?;
+        for (name, text) in OTHER_HEADERS {
+            fs::write(folder.join("include").join(name), format!("{text}\n"))?;
+        }
+        fs::create_dir(folder.join("bin"))?;
+        for (name, body) in COMMANDS {
+            let capitalised = name[..1].to_uppercase() + &name[1..];
+            for spelling in [name.to_string(), name.to_uppercase(), capitalised] {
+                fs::write(folder.join("bin").join(spelling), format!("#!/bin/sh\n{body}\n"))?;
+            }
+        }
+        open_to_all(&folder)?;
+        Ok(folder)
+    })
+}
+
+pub fn file(name: &str) -> Result<String> {
+    Ok(folder()?.join(name).to_string_lossy().into_owned())
+}
+
+/// The object file that every C and C++ program is linked with.
+pub fn native_support(compiler: &Toolchain) -> Result<&'static Path> {
+    static OBJECT: Once = OnceLock::new();
+    once(&OBJECT, || compile(compiler, &["-c", "-fPIC", "-x", "c", "support.c", "-o", "support.o"], "support.o"))
+}
+
+/// The class path of the warm JVM.
+pub fn warm_java(javac: &Toolchain) -> Result<&'static Path> {
+    static CLASSES: Once = OnceLock::new();
+    let arguments = [
+        "-J-XX:TieredStopAtLevel=1",
+        "-J-XX:+UseSerialGC",
+        "-proc:none",
+        "-J-XX:-UsePerfData",
+        "-XDstringConcat=inline",
+        "-d",
+        ".",
+        "java/Warm.java",
+        "java/Rewrite.java",
+    ];
+    once(&CLASSES, || compile(javac, &arguments, "."))
+}
+
+fn compile(compiler: &Toolchain, arguments: &[&str], product: &str) -> Result<PathBuf> {
+    let (folder, name) = (folder()?, compiler.found_at.display());
+    let output = Command::new(&compiler.found_at).args(arguments).current_dir(folder).output();
+    let output = output.with_context(|| format!("cannot run {name}"))?;
+    ensure!(
+        output.status.success(),
+        "{name} cannot compile; reinstall it:\n{}",
+        crate::base::text::decode(&output.stderr)
+    );
+    open_to_all(folder)?;
+    Ok(folder.join(product))
+}
+
+/// The grader's umask may be strict, and the sandbox runs as another user.
+fn open_to_all(folder: &Path) -> std::io::Result<()> {
+    tree::walk(folder, &mut |path, _| fs::set_permissions(path, fs::Permissions::from_mode(0o755)))
+}

@@ -1,0 +1,78 @@
+//! Turns a submission into a program that can be run, in a scratch copy and inside the sandbox.
+
+mod command;
+mod companions;
+mod java;
+mod javascript;
+mod kit;
+mod language;
+mod native;
+mod python;
+mod rust;
+mod source;
+pub mod toolchain;
+mod workspace;
+
+use std::cmp::Reverse;
+
+use anyhow::Result;
+pub use command::from_command;
+pub use language::{LANGUAGES, Language};
+pub use source::{Source, sources};
+use workspace::Workspace;
+
+use crate::model::{Recipe, Submission};
+use crate::run::{Invocation, Runner, Shortcut};
+
+pub struct Built {
+    pub runner: Runner,
+    /// The file that was taken for the program, then any others that could have been.
+    pub entry_points: Vec<String>,
+}
+
+pub enum Failure {
+    /// The compiler's own first errors.
+    Errors(String),
+    MissingPackage {
+        package: String,
+        log: String,
+    },
+    /// There are files, but none that we know how to run.
+    NoProgram,
+}
+
+impl Failure {
+    pub fn transcript(&self) -> String {
+        match self {
+            Failure::Errors(log) => format!("{log}\n[build failed]\n"),
+            Failure::MissingPackage { package, log } => format!("{log}\n[build failed: missing package {package}]\n"),
+            Failure::NoProgram => format!("{}\n[build failed: no program found]\n", no_program()),
+        }
+    }
+}
+
+pub fn no_program() -> String {
+    let [others @ .., last] = LANGUAGES.map(|language| language.name);
+    format!("No {} or {last} source and no Linux executable was found.", others.join(", "))
+}
+
+/// What a language's builder hands back.
+struct Launchable {
+    ordinary: Invocation,
+    shortcut: Option<Shortcut>,
+    entry_points: Vec<String>,
+}
+
+/// The outer error is ours, and the inner one the submission's.
+type Outcome<T> = Result<Result<T, Failure>>;
+
+pub fn build(submission: &Submission, recipe: &Recipe) -> Outcome<Built> {
+    let sources = sources(submission);
+    let best = sources.iter().min_by_key(|source| (!source.can_start(), Reverse(source.reads_input()), source.rank()));
+    let Some(&Source { language, .. }) = best.filter(|_| recipe.run.is_none()) else {
+        return command::build(submission, recipe);
+    };
+    let mut workspace = Workspace::new(submission, &[language], recipe)?;
+    let launchable = (language.build)(&mut workspace, &sources)?;
+    workspace.finish(launchable)
+}

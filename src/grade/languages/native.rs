@@ -1,0 +1,206 @@
+//! C and C++.
+
+use std::fs;
+use std::io::Read;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::command::ELF;
+use super::language::uncaught;
+use super::source::ranked;
+use super::workspace::{Workspace, operand};
+use super::{Failure, Language, Launchable, Outcome, Source, kit, toolchain};
+use crate::base::text::{one_line, pattern, shell_word};
+use crate::run::{Invocation, Shortcut, tree};
+
+const OUTPUT: &str = "./ttt-program";
+const STANDARD_HEADERS: &str = "stdio.h stdlib.h string.h stdbool.h ctype.h math.h time.h unistd.h iostream iomanip \
+                                string vector cstdlib cstdio cstring ctime cctype limits algorithm array sstream \
+                                windows.h conio.h";
+
+pub const C: Language = Language {
+    name: "C",
+    extensions: &["c", "h"],
+    tools: || pattern!(r"\b(gcc|cc|clang|make)\b"),
+    toolchain: ["C compiler", "sudo apt install gcc"],
+    locate: || Some((["gcc", "cc", "clang"].into_iter().find_map(toolchain::on_path)?, Vec::new())),
+    package_path: "",
+    environment: &[],
+    not_code: || {
+        pattern!(
+            r#"(?s)//[^\n]*|/\*.*?\*/|#\s*if\s+0\b.*?#\s*e(?:lse|ndif)|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#
+        )
+    },
+    is_entry_point: Source::has_main,
+    defines: Source::defines_by_body,
+    // A Latin-1 letter is one `char`, and must stay so.
+    keeps_encoding: |bytes| encoding_rs::Encoding::for_bom(bytes).is_none(),
+    build: |workspace, sources| build(workspace, sources, &C),
+    read_crash: |_| None,
+};
+
+pub const CPP: Language = Language {
+    name: "C++",
+    extensions: &["cpp", "cc", "cxx", "c++", "hpp", "hh"],
+    tools: || pattern!(r"\b(g|c|clang)\+\+|\bmake\b"),
+    toolchain: ["C++ compiler", "sudo apt install g++"],
+    locate: || Some((["g++", "c++", "clang++"].into_iter().find_map(toolchain::on_path)?, Vec::new())),
+    build: |workspace, sources| build(workspace, sources, &CPP),
+    read_crash: |text| {
+        let found = pattern!(r"terminate called after throwing an instance of '(.*)'(?s:.*)").captures(text)?;
+        Some(uncaught(&found[1], &found[0], None))
+    },
+    ..C
+};
+
+fn build(workspace: &mut Workspace, sources: &[Source], language: &Language) -> Outcome<Launchable> {
+    let native = || sources.iter().filter(|source| [&C, &CPP].contains(&source.language));
+    let included: Vec<&str> = native().flat_map(|source| quoted_includes(&source.text)).collect();
+    let is_included = |source: &Source| included.iter().any(|name| file_name(name) == source.folder_and_name().1);
+    let units: Vec<&Source> = native().filter(|source| !source.is_header() && !is_included(source)).collect();
+    let mains = ranked(units.iter().copied().filter(|source| source.can_start()));
+    let Some(main) = mains.first().or(units.first()) else { return Ok(Err(Failure::NoProgram)) };
+    workspace.sandbox.edit_files(|folder| link_miscased_headers(folder, &native().collect::<Vec<_>>()))?;
+
+    let mut make_log = None;
+    if let Some(makefile) = find_makefile(workspace.folder()) {
+        match make(workspace, &makefile, language)? {
+            Ok(program) => return Ok(Ok(launchable(workspace, &program, Vec::new()))),
+            Err(log) => make_log = Some(log),
+        }
+    }
+
+    let compiler = toolchain::find(language)?;
+    let mut all: Vec<&Source> = vec![main];
+    all.extend(units.iter().filter(|unit| !unit.can_start() && unit.path != main.path));
+    let mut folders: Vec<&str> = native().map(|source| source.folder_and_name().0).filter(|f| !f.is_empty()).collect();
+    folders.dedup();
+    let (flags, link_flags) = (compile_flags(language)?, link_flags(language)?);
+    let attempt = |standard: &str, files: &[&Source]| {
+        let mut words = vec![compiler.command(), format!("-std={standard}"), "-o".into(), OUTPUT.into()];
+        words.extend(flags.iter().cloned().chain(folders.iter().map(|folder| format!("-iquote./{folder}"))));
+        words.extend(["-x".into(), if language == &C { "c" } else { "c++" }.into()]);
+        words.extend(files.iter().map(|file| operand(&file.path)));
+        words.extend(["-x".into(), "none".into()]);
+        workspace.invocation(words.into_iter().chain(link_flags.iter().cloned()))
+    };
+    // The student's compiler may be newer or older than ours, and a spare file may be none of the program.
+    let standards: &[&str] = if language == &C { &["gnu17", "gnu2x"] } else { &["gnu++17", "gnu++2a", "gnu++11"] };
+    let mut attempts: Vec<Invocation> = standards.iter().map(|standard| attempt(standard, &all)).collect();
+    attempts.extend((all.len() > 1).then(|| attempt(standards[0], &all[..1])));
+    Ok(match workspace.run(attempts)? {
+        Ok(()) => Ok(launchable(workspace, OUTPUT, mains.iter().map(|source| source.path.clone()).collect())),
+        Err(log) => Err(explain(make_log.filter(|log| log.contains("error")).unwrap_or(log), sources)),
+    })
+}
+
+fn launchable(workspace: &Workspace, program: &str, entry_points: Vec<String>) -> Launchable {
+    let mut warm = workspace.invocation([program]);
+    warm.environment.push(("TTT_WARM".into(), "1".into()));
+    let has_support =
+        fs::read(workspace.folder().join(program)).is_ok_and(|bytes| bytes.windows(8).any(|w| w == b"TTT_WARM"));
+    let shortcut = (workspace.many_runs && has_support).then_some(Shortcut { invocation: warm, is_warm: true });
+    Launchable { ordinary: workspace.invocation([program]), shortcut, entry_points }
+}
+
+/// Optimisation changes what programs with undefined behaviour do, and beginners never turn it on.
+fn compile_flags(language: &Language) -> Result<Vec<String>> {
+    let common = ["-O0", "-w", "-pipe", "-fdiagnostics-color=never", "-idirafter", &kit::file("include")?];
+    // What older C compilers accepted with a warning.
+    let leniency: &[&str] = if language == &C { &["-fcommon", "-fpermissive"] } else { &[] };
+    Ok(common.iter().chain(leniency).map(|flag| flag.to_string()).collect())
+}
+
+fn link_flags(language: &Language) -> Result<Vec<String>> {
+    let support = kit::native_support(toolchain::find(language)?)?.to_string_lossy().into_owned();
+    Ok(vec![support, "-Wl,--wrap=fflush,--wrap=system".into(), "-lm".into(), "-pthread".into()])
+}
+
+pub fn quoted_includes(text: &str) -> impl Iterator<Item = &str> {
+    let includes = pattern!(r#"(?m)^\s*#\s*include\s*"([^"]+)""#).captures_iter(text);
+    includes.filter_map(|found| Some(found.get(1)?.as_str()))
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// On Windows and macOS, `"board.h"` finds `Board.h`.
+fn link_miscased_headers(folder: &Path, sources: &[&Source]) -> std::io::Result<()> {
+    for name in sources.iter().flat_map(|source| quoted_includes(&source.text)).filter(|name| !name.contains('/')) {
+        for (subfolder, real_name) in sources.iter().map(|source| source.folder_and_name()) {
+            let link = folder.join(subfolder).join(name);
+            if real_name.eq_ignore_ascii_case(name) && link.symlink_metadata().is_err() {
+                symlink(real_name, link)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn find_makefile(folder: &Path) -> Option<PathBuf> {
+    let is_makefile = |path: &PathBuf| pattern!(r"/([Mm]|GNUm)akefile$").is_match(&path.to_string_lossy());
+    tree::files(folder).into_iter().filter(is_makefile).min_by_key(|path| path.components().count())
+}
+
+pub fn machine_code(folder: &Path) -> Vec<PathBuf> {
+    let is_elf = |path: &PathBuf| {
+        let mut magic = [0; 4];
+        fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && magic == ELF
+    };
+    tree::files(folder).into_iter().filter(is_elf).collect()
+}
+
+/// Runs `make` with compilers that add our flags last, and returns the program that it made.
+fn make(workspace: &mut Workspace, makefile: &Path, language: &Language) -> Result<Result<String, String>> {
+    anyhow::ensure!(
+        toolchain::on_path("make").is_some(),
+        "make was not found on PATH; install it (sudo apt install make)"
+    );
+    let mut wrappers = Vec::new();
+    for (wrapped, names) in [(&C, ["gcc", "cc", "clang"]), (&CPP, ["g++", "c++", "clang++"])] {
+        let Ok(compiler) = toolchain::find(wrapped) else { continue };
+        let quoted = |words: Vec<String>| words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ");
+        let command = format!("exec {} \"$@\" {}", shell_word(&compiler.command()), quoted(compile_flags(wrapped)?));
+        let linking = quoted(link_flags(language)?);
+        let script =
+            format!("#!/bin/sh\ncase \" $* \" in *' -'[cESM]' '*|*' -MM '*) {command};; esac\n{command} {linking}\n");
+        wrappers.extend(names.map(|name| (name, script.clone())));
+    }
+    workspace.sandbox.edit_files(|folder| {
+        // What was built on the student's machine would look up to date.
+        machine_code(folder).iter().try_for_each(fs::remove_file)?;
+        fs::create_dir_all(folder.join(".compilers"))?;
+        wrappers.iter().try_for_each(|(name, script)| {
+            fs::write(folder.join(".compilers").join(name), script)?;
+            fs::set_permissions(folder.join(".compilers").join(name), fs::Permissions::from_mode(0o755))
+        })
+    })?;
+    let mut tool = workspace.invocation(["/bin/sh", "-c", "PATH=$HOME/.compilers:$PATH exec make -s -B"]);
+    tool.subfolder = makefile.parent().unwrap_or(makefile).to_owned();
+    // The default target may go on to run the game, so a failure counts only if there is no program.
+    let log = workspace.run([tool])?.err().unwrap_or_default();
+    let is_program = |path: &PathBuf| !path.extension().is_some_and(|ending| ending == "o" || ending == "so");
+    let programs = machine_code(workspace.folder()).into_iter().filter(is_program);
+    let Some(program) = programs.min_by_key(|path| path.to_string_lossy().contains("test")) else {
+        return Ok(Err(log));
+    };
+    Ok(Ok(format!("./{}", program.strip_prefix(workspace.folder())?.display())))
+}
+
+/// A header that is neither the student's own nor a slip for a standard one belongs to a package.
+fn explain(log: String, sources: &[Source]) -> Failure {
+    let missing = pattern!(r"fatal error: '?([\w./+-]+)(?:: No such file|' file not found)").captures(&log);
+    let is_package = |header: &String| {
+        let is_slip = STANDARD_HEADERS.split(' ').any(|standard| {
+            strsim::damerau_levenshtein(standard.trim_end_matches(".h"), header.trim_end_matches(".h")) <= 1
+        });
+        !is_slip && sources.iter().any(|source| source.text.contains(&format!("<{header}>")))
+    };
+    match missing.map(|found| one_line(&found[1])).filter(is_package) {
+        Some(package) => Failure::MissingPackage { package, log },
+        None => Failure::Errors(log),
+    }
+}

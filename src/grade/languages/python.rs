@@ -1,0 +1,91 @@
+//! Python.
+
+use std::path::PathBuf;
+
+use super::language::uncaught;
+use super::source::ranked;
+use super::workspace::{Workspace, operand};
+use super::{Failure, Language, Launchable, Outcome, Source, kit, toolchain};
+use crate::base::text::{decode, one_line, pattern};
+use crate::model::{Lack, Stop};
+use crate::run::{Invocation, Shortcut};
+
+const CHECK_SYNTAX: &str =
+    "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
+
+pub const PYTHON: Language = Language {
+    name: "Python",
+    extensions: &["py"],
+    tools: || pattern!(r"\bpython"),
+    toolchain: ["Python 3", "sudo apt install python3"],
+    locate,
+    package_path: "PYTHONPATH",
+    environment: &[("PYTHONHASHSEED", "0"), ("PYTHONDONTWRITEBYTECODE", "1")],
+    not_code: || pattern!(r#"(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#),
+    is_entry_point: |_| true,
+    defines: Source::defines_by_keyword,
+    keeps_encoding: |bytes| {
+        let head = decode(&bytes[..bytes.len().min(200)]).to_ascii_lowercase();
+        pattern!(r"\A(.*\n)?\s*#.*coding[:=]").is_match(&head) && !head.contains("utf")
+    },
+    build,
+    read_crash,
+};
+
+fn locate() -> Option<(PathBuf, Vec<PathBuf>)> {
+    let script = "import sys; print(sys.executable, *[p for p in sys.path if p.endswith('-packages')], sep='\\n')";
+    let mut paths = ["python3", "python"].iter().find_map(|name| toolchain::ask_for_paths(name, &["-c", script]))?;
+    let python = paths.first()?.canonicalize().ok()?;
+    // It finds the packages under its own prefix by itself, after its standard library.
+    let prefix = python.parent()?.parent()?;
+    paths.retain(|path| path.is_dir() && !path.starts_with(prefix));
+    Some((python, paths))
+}
+
+fn read_crash(text: &str) -> Option<Stop> {
+    // Without memory it may have no traceback.
+    let trace = text.rsplit_once("Traceback (most recent call last):\n").map(|(_, trace)| trace);
+    let trace = trace.or(text.ends_with("MemoryError\n").then_some("MemoryError"))?;
+    let found = pattern!(r"(?m)^([\w.]+)(?::.*|$)").captures(trace)?;
+    let package = pattern!(r"No module named '(\w[^']*)'").captures(text).map(|name| Lack::Package(one_line(&name[1])));
+    let facility = pattern!(
+        r"^(_tkinter\.|pygame\.error|_curses\.|Xlib\.|(Import|FileNotFound|Permission|OS)Error|KeyError: 'DISPLAY'|AttributeError: module 'ctypes')"
+    );
+    Some(uncaught(&found[1], &found[0], package.or(facility.is_match(&found[0]).then_some(Lack::Facility))))
+}
+
+fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
+    let python = toolchain::find(&PYTHON)?.command();
+    let scripts = || sources.iter().filter(|source| source.language == &PYTHON);
+    let programs = ranked(scripts());
+    let is_imported = |module: &Source| {
+        programs.iter().any(|other| other.path != module.path && imports(&other.code).any(|name| name == module.stem()))
+    };
+    let mains = ranked(programs.iter().copied().filter(|source| !is_imported(source)));
+    let Some(main) = mains.first().or(programs.first()) else { return Ok(Err(Failure::NoProgram)) };
+    let (folder, name) = main.folder_and_name();
+    let name = operand(name);
+    let in_folder = |words: &[&str]| Invocation { subfolder: folder.into(), ..workspace.invocation(words.to_vec()) };
+    if let Err(log) = workspace.run([in_folder(&[&python, "-S", "-c", CHECK_SYNTAX, &name])])? {
+        return Ok(Err(Failure::Errors(log)));
+    }
+
+    // Installed modules are loaded once. The student's own run again in every game.
+    let is_own =
+        |module: &str| scripts().any(|source| source.stem() == module || source.path.split('/').any(|p| p == module));
+    let harness = kit::file("warm.py")?;
+    let mut warm = vec![&*python, &harness, &name];
+    warm.extend(programs.iter().flat_map(|source| imports(&source.code)).filter(|module| !is_own(module)));
+    Ok(Ok(Launchable {
+        ordinary: in_folder(&[&python, &name]),
+        shortcut: workspace.many_runs.then(|| Shortcut { invocation: in_folder(&warm), is_warm: true }),
+        entry_points: mains.iter().map(|source| source.path.clone()).collect(),
+    }))
+}
+
+/// Every word of every import statement.
+pub fn imports(code: &str) -> impl Iterator<Item = &str> {
+    let statements = pattern!(r"(?m)^\s*(?:from|import)\s.*").find_iter(code);
+    let words = statements.flat_map(|statement| statement.as_str().split(|c: char| !c.is_alphanumeric() && c != '_'));
+    words.filter(|word| !["", "from", "import", "as"].contains(word))
+}

@@ -1,0 +1,103 @@
+//! Finds the real compilers and runtimes behind version managers' shims, and what each needs to read.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+use std::{env, fs};
+
+use anyhow::{Context, Result, anyhow};
+
+use super::{LANGUAGES, Language};
+use crate::base::text::decode;
+use crate::run::sandbox::within_reach;
+
+#[derive(Debug)]
+pub struct Toolchain {
+    /// The compiler or interpreter on this machine.
+    pub found_at: PathBuf,
+    /// The same, as the sandbox reaches it.
+    pub program: PathBuf,
+    pub readable: Vec<PathBuf>,
+    /// Variables that list folders.
+    pub search_paths: Vec<(&'static str, PathBuf)>,
+}
+
+impl Toolchain {
+    pub fn command(&self) -> String {
+        self.program.to_string_lossy().into_owned()
+    }
+
+    /// Another program of the same toolchain.
+    pub fn sibling(&self, name: &str) -> String {
+        self.program.with_file_name(name).to_string_lossy().into_owned()
+    }
+}
+
+pub fn find(language: &Language) -> Result<&'static Toolchain> {
+    static FOUND: [OnceLock<Result<Toolchain, String>>; LANGUAGES.len()] = [const { OnceLock::new() }; LANGUAGES.len()];
+    let row = LANGUAGES.iter().position(|known| *known == language).expect("every language has a row");
+    let found = FOUND[row].get_or_init(|| {
+        let [what, how] = language.toolchain;
+        let (program, packages) =
+            (language.locate)().ok_or(format!("no {what} was found on PATH; install it ({how})"))?;
+        grant(language, program, &packages).map_err(|error| format!("{error:#}"))
+    });
+    found.as_ref().map_err(|reason| anyhow!("{reason}"))
+}
+
+pub fn on_path(name: &str) -> Option<PathBuf> {
+    let is_program =
+        |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
+    env::split_paths(&env::var_os("PATH")?)
+        .filter(|folder| folder.is_absolute())
+        .map(|folder| folder.join(name))
+        .find(is_program)
+}
+
+/// Runs outside the sandbox, so never in a folder of a student's, whose files a shim would obey.
+pub fn ask(program: &Path, arguments: &[&str]) -> Option<String> {
+    let output = Command::new(program).args(arguments).current_dir("/").stdin(Stdio::null()).output().ok()?;
+    output.status.success().then(|| decode(&[output.stdout, output.stderr].concat()))
+}
+
+/// The absolute paths that a program prints, one to a line.
+pub fn ask_for_paths(name: &str, arguments: &[&str]) -> Option<Vec<PathBuf>> {
+    Some(ask(&on_path(name)?, arguments)?.lines().map(PathBuf::from).filter(|path| path.is_absolute()).collect())
+}
+
+/// Only a toolchain's own parts are granted: its prefix may be a home folder.
+fn grant(language: &Language, found_at: PathBuf, packages: &[PathBuf]) -> Result<Toolchain> {
+    let real = found_at.canonicalize()?;
+    let prefix = real.parent().and_then(Path::parent).context("the toolchain is not in a bin folder")?;
+    let mut toolchain = Toolchain { program: PathBuf::new(), found_at, readable: Vec::new(), search_paths: Vec::new() };
+    if prefix != Path::new("/usr") {
+        for part in fs::read_dir(prefix)?.flatten() {
+            let name = part.file_name().to_string_lossy().into_owned();
+            if ["bin", "lib", "lib64", "libexec", "include", "conf", "release"].contains(&&*name)
+                || name.contains("-linux-")
+            {
+                toolchain.readable.push(within_reach(&part.path())?);
+            }
+        }
+    }
+    // A compiler driver acts on the name that it is called by, so a link to it is kept where that can be seen.
+    let in_system_folder = toolchain.found_at.starts_with("/usr") || toolchain.found_at.starts_with("/bin");
+    toolchain.program = within_reach(if in_system_folder { &toolchain.found_at } else { &real })?;
+    toolchain.search_paths.extend(toolchain.program.parent().map(|folder| ("PATH", folder.to_owned())));
+    let libraries = within_reach(&prefix.join("lib"))?;
+    if libraries != prefix.join("lib") {
+        toolchain.search_paths.push(("LD_LIBRARY_PATH", libraries));
+    }
+    for folder in packages.iter().filter(|folder| folder.is_absolute() && folder.is_dir()) {
+        let folder = within_reach(folder)?;
+        toolchain.readable.push(folder.clone());
+        toolchain.search_paths.push((language.package_path, folder));
+    }
+    Ok(toolchain)
+}
+
+/// The first line that it gives for its version.
+pub fn version(toolchain: &Toolchain) -> Option<String> {
+    Some(ask(&toolchain.found_at, &["--version"])?.lines().next()?.to_owned())
+}

@@ -1,0 +1,121 @@
+//! The sandboxed scratch copy in which one submission is built.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::language::read_crash;
+use super::{Built, Failure, LANGUAGES, Language, Launchable, Outcome, Recipe, kit, native, toolchain};
+use crate::base::text::{decode, pattern, printable, shorten};
+use crate::model::{Limits, Stop, Submission, SubmittedFile};
+use crate::run::sandbox::Sandbox;
+use crate::run::{Invocation, Runner, run_tool};
+
+const LOG_LINES: usize = 25;
+const LOG_BYTES: usize = 4000;
+/// With less than this free on the disk, a build may have failed for lack of room.
+const ROOM_FOR_A_BUILD: u64 = 16 << 20;
+
+pub struct Workspace {
+    pub sandbox: Sandbox,
+    pub many_runs: bool,
+    environment: Vec<(String, String)>,
+    pub limits: Limits,
+}
+
+impl Workspace {
+    pub fn new(submission: &Submission, languages: &[&Language], recipe: &Recipe) -> Result<Workspace> {
+        let kit = kit::folder()?;
+        let mut readable = vec![kit.to_owned()];
+        let mut lists = BTreeMap::from([("PATH", vec![kit.join("bin")])]);
+        for &language in languages {
+            let toolchain = toolchain::find(language)?;
+            readable.extend(toolchain.readable.iter().cloned());
+            for (variable, folder) in &toolchain.search_paths {
+                lists.entry(variable).or_default().push(folder.clone());
+            }
+        }
+        let path = lists.entry("PATH").or_default();
+        path.extend(["/usr/local/bin", "/usr/bin", "/bin"].map(Into::into));
+        // A toolchain in the system's folder must not hide one that was chosen over it.
+        path.sort_by_key(|folder| folder.starts_with("/usr/bin") || folder.starts_with("/bin"));
+        let settings = LANGUAGES.iter().flat_map(|language| language.environment);
+        let mut environment: Vec<_> = settings.map(|&(name, value)| (name.into(), value.into())).collect();
+        for (variable, folders) in lists {
+            environment.push((variable.into(), std::env::join_paths(folders)?.to_string_lossy().into_owned()));
+        }
+        let mut sandbox = Sandbox::new(readable)?;
+        sandbox.edit_files(|folder| submission.files.iter().try_for_each(|file| write(folder, file)))?;
+        Ok(Workspace { sandbox, many_runs: recipe.many_runs, environment, limits: recipe.limits })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.sandbox.folder()
+    }
+
+    pub fn invocation<S: Into<String>>(&self, words: impl IntoIterator<Item = S>) -> Invocation {
+        let words = words.into_iter().map(Into::into).collect();
+        Invocation { words, environment: self.environment.clone(), subfolder: Default::default() }
+    }
+
+    /// Stops at the first attempt that works. The inner error is the start of what the first one printed.
+    pub fn run(&self, attempts: impl IntoIterator<Item = Invocation>) -> Result<Result<(), String>> {
+        let mut first_log = None;
+        for attempt in attempts {
+            let step = run_tool(&self.sandbox, &attempt, read_crash)?;
+            if step.stop == Stop::Exited(0) {
+                return Ok(Ok(()));
+            }
+            let disk = rustix::fs::statvfs(self.folder())?;
+            anyhow::ensure!(
+                disk.f_bavail * disk.f_frsize >= ROOM_FOR_A_BUILD,
+                "the disk that holds the scratch folder is full; free some room, or set TMPDIR"
+            );
+            // The compiler's temporary files have a new name each time.
+            let text = pattern!(r"\bcc\w{6}\.o\b").replace_all(&step.text, "program.o");
+            let log = shorten(&printable(&text.lines().take(LOG_LINES).collect::<Vec<_>>().join("\n")), LOG_BYTES);
+            if matches!(step.stop, Stop::Limited(_) | Stop::Waiting) {
+                let log = format!("{log}\nThe build was stopped: {}", step.stop.label().trim_matches(['[', ']']));
+                return Ok(Err(log.trim().to_owned()));
+            }
+            first_log.get_or_insert(log.trim().to_owned());
+        }
+        Ok(Err(first_log.unwrap_or_default()))
+    }
+
+    pub(super) fn finish(self, launchable: Result<Launchable, Failure>) -> Outcome<Built> {
+        Ok(match launchable {
+            Ok(Launchable { ordinary, shortcut, entry_points }) => {
+                // Where the sandbox ignores `chmod`, the linker could not do this itself.
+                for program in native::machine_code(self.folder()) {
+                    fs::set_permissions(program, fs::Permissions::from_mode(0o755))?;
+                }
+                Ok(Built {
+                    runner: Runner::new(self.sandbox, ordinary, shortcut, self.limits, read_crash)?,
+                    entry_points,
+                })
+            }
+            Err(failure) => Err(failure),
+        })
+    }
+}
+
+/// A path that no tool can take for an option or an argument file.
+pub fn operand(path: &str) -> String {
+    if path.starts_with(['-', '@', '+']) { format!("./{path}") } else { path.to_owned() }
+}
+
+fn write(folder: &Path, file: &SubmittedFile) -> std::io::Result<()> {
+    let path = folder.join(&file.path);
+    fs::create_dir_all(path.parent().unwrap_or(folder))?;
+    let is_script = file.bytes.starts_with(b"#!") || pattern!(r"(?i)(^|/)makefile$|\.sh$").is_match(&file.path);
+    match Language::of_file(&file.path).map_or(!is_script, |language| (language.keeps_encoding)(&file.bytes)) {
+        true => fs::write(&path, &file.bytes)?,
+        false => fs::write(&path, decode(&file.bytes))?,
+    }
+    let is_program = file.executable || is_script || file.bytes.starts_with(super::command::ELF);
+    fs::set_permissions(path, fs::Permissions::from_mode(if is_program { 0o755 } else { 0o644 }))
+}

@@ -1,0 +1,39 @@
+//! One run of a program, and what it should show.
+
+use serde::{Deserialize, Serialize};
+
+use super::Stop;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Case {
+    /// The fixture's.
+    pub name: String,
+    pub input: Vec<String>,
+    /// Whether the end of input follows the last line.
+    pub end_input: bool,
+    pub golden: Golden,
+    pub is_hidden: bool,
+}
+
+/// The expected transcript, cut at the places where a line was typed.
+#[derive(Debug, Clone, Serialize)]
+pub struct Golden {
+    /// What is shown before each typed line, then what is shown after the last.
+    pub screens: Vec<String>,
+    /// The last line, as `Stop::label` gave it.
+    pub ending: String,
+}
+
+impl Golden {
+    pub fn ends_with(&self, stop: &Stop) -> bool {
+        self.ending == stop.label()
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Comparison {
+    #[default]
+    IgnoreWhitespace,
+    Exact,
+}

@@ -1,0 +1,157 @@
+//! What running a submission showed. It names no student and holds no points or decisions, so it is cached by content.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::Check;
+use crate::base::text::{printable, shorten};
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Evidence {
+    /// Of the submission's contents.
+    pub digest: String,
+    pub built: bool,
+    /// How many runs the rules were checked on.
+    pub games: usize,
+    pub trials: Vec<Trial>,
+    /// The gravest first.
+    pub findings: Vec<Finding>,
+    pub doubts: Vec<Doubt>,
+    pub differences: Vec<Difference>,
+    /// The rubric's functions that are defined; `None` if there is no source to look in.
+    pub defined: Option<BTreeSet<String>>,
+    pub report: Option<String>,
+    /// Why the files could not be taken in.
+    pub refusal: Option<String>,
+    /// A fault of ours.
+    pub error: Option<String>,
+    pub ran_out_of_time: bool,
+}
+
+impl Evidence {
+    pub fn of_error(error: &anyhow::Error) -> Evidence {
+        Evidence { error: Some(printable(&format!("{error:#}"))), ..Evidence::default() }
+    }
+
+    /// Another run might find more, with more time or another package.
+    pub fn is_provisional(&self) -> bool {
+        self.error.is_some() || self.ran_out_of_time || self.doubts.iter().any(|doubt| doubt.lacks_a_package)
+    }
+}
+
+/// One thing that a check got to try. A check with no trial has earned nothing.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Trial {
+    pub check: Check,
+    /// Such as a fixture's name.
+    pub unit: String,
+}
+
+/// A kind of finding. Each check defines its own.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Kind {
+    pub name: Cow<'static, str>,
+    pub severity: Severity,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Severity {
+    /// It costs points, and the verdict is `fail`.
+    Failure,
+    /// It costs points only.
+    Deduction,
+    Advice,
+}
+
+impl Kind {
+    pub const BUILD_FAILED: Kind = Kind::new("build-failed", Severity::Failure);
+    pub const WINDOWS_ONLY: Kind = Kind::new("windows-only", Severity::Advice);
+
+    pub const fn new(name: &'static str, severity: Severity) -> Kind {
+        Kind { name: Cow::Borrowed(name), severity }
+    }
+}
+
+/// Something that is surely wrong.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub kind: Kind,
+    /// The check that it counts against; `None` if it is about the whole program.
+    pub check: Option<Check>,
+    /// The lines that show it, as this program takes them, and whether the end of input follows.
+    pub input: Vec<String>,
+    pub end_input: bool,
+    pub message: String,
+    /// The rows of a grid as it should then be, if there is one.
+    pub grid: Vec<String>,
+    /// The last that the program showed, or the compiler's errors.
+    pub screen: String,
+}
+
+impl Finding {
+    /// One that no input is needed to show.
+    pub fn plain(kind: Kind, message: impl Into<String>, screen: impl Into<String>) -> Finding {
+        let (message, screen) = (message.into(), screen.into());
+        Finding { kind, check: None, input: Vec::new(), end_input: false, message, grid: Vec::new(), screen }
+    }
+
+    pub fn is_failure(&self) -> bool {
+        self.kind.severity == Severity::Failure
+    }
+}
+
+/// What kept the grader from being sure.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Doubt {
+    pub reason: String,
+    pub transcript: String,
+    /// `None` if the whole program is in doubt.
+    pub check: Option<Check>,
+    pub lacks_a_package: bool,
+}
+
+impl Doubt {
+    pub fn new(check: Option<Check>, reason: impl Into<String>, transcript: String) -> Doubt {
+        Doubt { reason: reason.into(), transcript, check, lacks_a_package: false }
+    }
+
+    /// `None` for a name that must not be told.
+    pub fn missing_package(name: Option<&str>, transcript: String) -> Doubt {
+        let package = name.map_or("a package".to_owned(), |name| format!("the package {name}"));
+        let reason = format!("It needs {package}, which is not installed here.");
+        Doubt { reason, transcript, check: None, lacks_a_package: true }
+    }
+}
+
+/// A line that is not the golden transcript's.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Difference {
+    /// The same for every student and fixture that has this difference.
+    pub id: String,
+    /// `None` where a line is extra, or missing.
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    pub whitespace_only: bool,
+    /// All that have it; the first is the example.
+    pub fixtures: Vec<String>,
+    /// Only hidden fixtures have it.
+    pub is_hidden: bool,
+    /// What had been typed in the example.
+    pub input: Vec<String>,
+    /// The golden transcript before the line, and after it to the end of that screen.
+    pub context: [String; 2],
+}
+
+impl Difference {
+    /// In one line.
+    pub fn summary(&self) -> String {
+        let quoted = |line: &String| format!("{:?}", shorten(line, 160));
+        match (&self.expected, &self.actual) {
+            (Some(expected), Some(actual)) => format!("{} in place of {}", quoted(actual), quoted(expected)),
+            (Some(expected), None) => format!("{} is missing", quoted(expected)),
+            (None, actual) => format!("{} is extra", actual.as_ref().map(quoted).unwrap_or_default()),
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! The result record. Every report is rendered from it, and its JSON form is a promise: see `docs/results.md`.
+//!
+//! All its text is free of control characters, and it holds nothing of a hidden fixture where it is serialised.
+
+use serde::Serialize;
+
+use super::{Check, Decision, Difference, Student};
+use crate::base::text::one_line;
+
+pub const SCHEMA: u32 = 1;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Grade {
+    pub schema: u32,
+    pub submission: String,
+    pub variant: Option<String>,
+    pub verdict: Verdict,
+    /// Why it is unsure, an error, or could not be taken in.
+    pub reason: Option<String>,
+    pub games: usize,
+    pub findings: Vec<GradedFinding>,
+    pub doubts: Vec<GradedDoubt>,
+    pub differences: Vec<ShownDifference>,
+    pub report: Option<String>,
+    /// Only with a rubric.
+    #[serde(flatten)]
+    pub score: Option<Score>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Pass,
+    Fail,
+    Unsure,
+    Error,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct GradedFinding {
+    pub kind: String,
+    /// It does not make the verdict `fail`.
+    pub advisory: bool,
+    pub area: Check,
+    pub input: Vec<String>,
+    pub message: String,
+    pub board: Vec<String>,
+    pub screen: String,
+    pub replay: String,
+    /// By the assignment, or by a person's decision.
+    pub waived: bool,
+    pub id: String,
+    pub decision: Option<Decision>,
+    #[serde(skip)]
+    pub costs_points: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct GradedDoubt {
+    pub reason: String,
+    pub transcript: String,
+    pub area: Option<Check>,
+    pub id: String,
+    pub decision: Option<Decision>,
+}
+
+/// A difference as its student may see it.
+#[derive(Debug, Clone, Serialize)]
+pub struct ShownDifference {
+    pub id: String,
+    pub decision: Option<Decision>,
+    /// Only hidden fixtures have it, so what follows is left empty.
+    pub hidden: bool,
+    pub fixture: Option<String>,
+    pub input: Vec<String>,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    pub whitespace_only: bool,
+    /// For staff only.
+    #[serde(skip)]
+    pub whole: Difference,
+}
+
+impl ShownDifference {
+    pub fn new(difference: &Difference, hidden: bool, decision: Option<Decision>) -> ShownDifference {
+        let shown = Some(difference).filter(|_| !hidden);
+        ShownDifference {
+            id: difference.id.clone(),
+            decision,
+            hidden,
+            fixture: shown.map(|shown| one_line(&shown.fixtures[0])),
+            input: shown.iter().flat_map(|shown| &shown.input).map(|line| one_line(line)).collect(),
+            expected: shown.and_then(|shown| shown.expected.clone()),
+            actual: shown.and_then(|shown| shown.actual.clone()),
+            whitespace_only: difference.whitespace_only,
+            whole: difference.clone(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Score {
+    /// The points so far.
+    pub score: f64,
+    pub max_score: f64,
+    pub pending_points: f64,
+    pub status: Status,
+    pub items: Vec<ItemScore>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Graded,
+    /// Some points await a decision or a person's score.
+    Pending,
+    /// The files could not be taken in, or the grader failed.
+    Unscored,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct ItemScore {
+    /// Unique in the result.
+    pub name: String,
+    pub title: String,
+    pub score: f64,
+    pub max_score: f64,
+    pub pending_points: f64,
+    pub status: ItemStatus,
+    /// Only a person can score it.
+    pub by_person: bool,
+    /// Why points are lost or pending.
+    pub notes: Vec<String>,
+    /// The ids of the findings, doubts and differences that bear on it.
+    pub causes: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ItemStatus {
+    Passed,
+    /// Some of it was not earned, whatever else is pending.
+    Failed,
+    Pending,
+}
+
+/// One student's line in a class's results.
+pub struct Row<'a> {
+    pub student: &'a Student,
+    pub grade: Grade,
+}
+
+macro_rules! displayed_as_serialised {
+    ($($name:ty),*) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.serialize(formatter)
+            }
+        }
+    )*};
+}
+displayed_as_serialised!(Verdict, Status, Decision);
+
+impl Grade {
+    pub fn awaits_points_by_hand(&self) -> bool {
+        self.items().iter().any(|item| item.by_person && item.pending_points > 0.0)
+    }
+
+    pub fn items(&self) -> &[ItemScore] {
+        self.score.as_ref().map_or(&[], |score| &score.items)
+    }
+
+    /// 0 all is well, 1 something failed, 3 something awaits a person, 2 our fault.
+    pub fn exit_code(&self) -> u8 {
+        let any_item = |status| self.items().iter().any(|item| !item.by_person && item.status == status);
+        match self.verdict {
+            Verdict::Error => 2,
+            Verdict::Fail => 1,
+            _ if any_item(ItemStatus::Failed) => 1,
+            _ if any_item(ItemStatus::Pending) || self.doubts.iter().any(|doubt| doubt.decision.is_none()) => 3,
+            _ => 0,
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! The data that the other folders hand one another. Nothing here knows a game, a language or a file format.
+
+mod case;
+mod evidence;
+mod grade;
+mod program;
+mod recipe;
+mod rubric;
+#[cfg(test)]
+pub mod scripted;
+mod student;
+mod submission;
+mod transcript;
+
+pub use case::*;
+pub use evidence::*;
+pub use grade::*;
+pub use program::*;
+pub use recipe::*;
+pub use rubric::*;
+pub use student::*;
+pub use submission::*;
+pub use transcript::*;

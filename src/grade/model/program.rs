@@ -1,0 +1,41 @@
+//! All that a check may do with a student's program.
+
+use anyhow::Result;
+
+use super::{Step, Stop, Transcript};
+
+/// A terminal's end of input lasts for one read, and a file's for all of them.
+const MOST_ENDS_OF_INPUT: usize = 10_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    /// A new process, as its author would start it.
+    Fresh,
+    /// In a warm runtime, with pauses skipped and less patience for a spin.
+    Quick,
+}
+
+/// An error is a fault of the grader's, never of the program's.
+pub trait Program: Send {
+    /// Abandons any run in hand and begins a new one.
+    fn start(&mut self, pace: Pace) -> Result<Step>;
+    /// The program must be waiting, here and in `end_input`.
+    fn type_line(&mut self, line: &str) -> Result<Step>;
+    fn end_input(&mut self) -> Result<Step>;
+
+    /// Types `lines` for as long as the program asks for them.
+    fn play(&mut self, pace: Pace, lines: &[String], end_input: bool) -> Result<Transcript> {
+        let mut transcript = Transcript::new(self.start(pace)?);
+        for line in lines {
+            if *transcript.stop() == Stop::Waiting {
+                transcript.push(Some(line), self.type_line(line)?);
+            }
+        }
+        for _ in 0..if end_input { MOST_ENDS_OF_INPUT } else { 0 } {
+            if *transcript.stop() == Stop::Waiting {
+                transcript.push(None, self.end_input()?);
+            }
+        }
+        Ok(transcript)
+    }
+}

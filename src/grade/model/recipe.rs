@@ -1,0 +1,77 @@
+//! How a program is built and run, and what it may use.
+
+use serde::{Deserialize, Serialize};
+
+/// What one run of a program may use.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    pub cpu_seconds: f64,
+    /// Time spent asleep between two inputs. Waiting for a busy processor does not count.
+    pub wall_seconds: f64,
+    pub memory_mb: u64,
+    /// Threads count too.
+    pub processes: u64,
+    pub file_mb: u64,
+    pub output_kb: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { cpu_seconds: 5.0, wall_seconds: 10.0, memory_mb: 512, processes: 128, file_mb: 16, output_kb: 256 }
+    }
+}
+
+impl Limits {
+    pub const BUILD: Limits =
+        Limits { cpu_seconds: 60.0, wall_seconds: 30.0, memory_mb: 2048, processes: 256, file_mb: 256, output_kb: 256 };
+
+    /// The first setting that is out of range.
+    pub fn invalid(&self) -> Option<&'static str> {
+        let values = [
+            ("cpu_seconds", self.cpu_seconds),
+            ("wall_seconds", self.wall_seconds),
+            ("memory_mb", self.memory_mb as f64),
+            ("processes", self.processes as f64),
+            ("file_mb", self.file_mb as f64),
+            ("output_kb", self.output_kb as f64),
+        ];
+        values.into_iter().find(|&(_, value)| !(value > 0.0 && value <= 1e6)).map(|(name, _)| name)
+    }
+}
+
+/// The limit that stopped a program.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Limit {
+    Cpu,
+    Wall,
+    Memory,
+    Processes,
+    Files,
+    Output,
+}
+
+impl Limit {
+    pub fn label(self) -> &'static str {
+        match self {
+            Limit::Cpu => "time limit",
+            Limit::Wall => "time limit: asleep",
+            Limit::Memory => "memory limit",
+            Limit::Processes => "memory limit: too many processes",
+            Limit::Files => "output limit: file size",
+            Limit::Output => "output limit",
+        }
+    }
+}
+
+/// How a submission is to be built and run.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Recipe {
+    /// Shell commands that replace what would be worked out.
+    pub build: Option<String>,
+    pub run: Option<String>,
+    pub limits: Limits,
+    /// Whether a warm runtime is worth preparing.
+    #[serde(skip)]
+    pub many_runs: bool,
+}

@@ -1,0 +1,68 @@
+//! What earns points, and what people have decided.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default)]
+pub struct Rubric {
+    /// The name of the built-in handout that it goes by.
+    pub handout: Option<String>,
+    pub items: Vec<Item>,
+    /// The names of the kinds of finding that cost nothing.
+    pub waived: Vec<String>,
+    /// For a difference that nobody has decided.
+    pub default_decision: Option<Decision>,
+}
+
+/// Its checks and its functions each earn an equal share of its points.
+#[derive(Debug, Clone, Default)]
+pub struct Item {
+    /// Unique in the rubric.
+    pub name: String,
+    pub title: String,
+    pub points: f64,
+    pub checks: Vec<Check>,
+    pub functions: Vec<String>,
+    /// Those whose transcripts its `wording` check covers.
+    pub fixtures: Vec<String>,
+}
+
+impl Item {
+    pub fn is_by_person(&self) -> bool {
+        self.checks == [Check::Person]
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Check {
+    Builds,
+    Wording,
+    Person,
+    /// A part of the rules that the program is judged by.
+    #[serde(untagged)]
+    Rule(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Decision {
+    /// Give the points.
+    Accept,
+    Reject,
+}
+
+/// By question id.
+pub type Decisions = BTreeMap<String, Decision>;
+
+impl Check {
+    pub fn name(&self) -> &str {
+        match self {
+            Check::Builds => "builds",
+            Check::Wording => "wording",
+            Check::Person => "person",
+            Check::Rule(name) => name,
+        }
+    }
+}

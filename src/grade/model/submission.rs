@@ -1,0 +1,54 @@
+//! What a student handed in.
+
+/// Of any language that a course might set, whether or not it can be built here.
+const SOURCES: &[&str] = &[
+    "c", "cc", "cpp", "cs", "cxx", "c++", "cjs", "go", "hs", "java", "js", "kt", "lua", "mjs", "php", "pl", "py", "rb",
+    "rs", "scala", "swift", "ts",
+];
+
+pub fn is_source(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, extension)| SOURCES.contains(&&*extension.to_ascii_lowercase()))
+}
+
+/// Part of an installed package, and so not the student's work.
+pub fn is_dependency(path: &str) -> bool {
+    path.split('/').any(|part| part == "node_modules")
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SubmittedFile {
+    /// Relative, `/`-separated, and safe to join to a folder.
+    pub path: String,
+    pub bytes: Vec<u8>,
+    pub executable: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Submission {
+    /// Sorted by path. No path repeats, and none is also the folder of another.
+    pub files: Vec<SubmittedFile>,
+    /// The path of the written report, which is one of `files`.
+    pub report: Option<String>,
+}
+
+impl Submission {
+    /// A hex hash of paths, modes and contents.
+    pub fn digest(&self) -> String {
+        let mut hasher = blake3::Hasher::new();
+        for file in &self.files {
+            for part in [file.path.as_bytes(), &[u8::from(file.executable)], &file.bytes] {
+                // The length keeps bytes from moving unnoticed between neighbouring parts.
+                hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
+            }
+        }
+        hasher.finalize().to_hex().to_string()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Refusal {
+    /// A fault in the submission, worded so that it can be handed back to the student.
+    Student(String),
+    /// A fault on the grader's machine, which must not cost the student anything.
+    Unreadable(String),
+}

@@ -1,7 +1,0 @@
-use anyhow::Result;
-
-use crate::rubric::Grade;
-
-pub fn render(grade: &Grade) -> Result<String> {
-    Ok(serde_json::to_string_pretty(grade)? + "\n")
-}

@@ -1,0 +1,94 @@
+//! The rubric, the evidence and people's decisions make one result record. Nothing is run or read here.
+
+mod items;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use crate::base::files::digest;
+use crate::base::text::{one_line, printable, shell_word};
+use crate::model::{
+    Check, Decision, Decisions, Doubt, Evidence, Finding, Grade, GradedDoubt, GradedFinding, Kind, Rubric, SCHEMA,
+    Severity, ShownDifference, Verdict,
+};
+
+/// Schema 1 gives every finding an area, and gave this one to those that are about the whole program.
+const DEFAULT_AREA: &str = "turns";
+
+/// What people have added to the evidence.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub rubric: Option<&'a Rubric>,
+    pub decisions: &'a Decisions,
+    /// By item.
+    pub given_points: Option<&'a BTreeMap<String, f64>>,
+    /// The shell words that name the program to `ttt-grade transcript`.
+    pub target: &'a str,
+}
+
+pub fn grade(submission: &str, evidence: &Evidence, context: Context) -> Grade {
+    let by_default = context.rubric.and_then(|rubric| rubric.default_decision);
+    let differences = evidence.differences.iter().map(|difference| {
+        let decision = context.decisions.get(&difference.id).copied().or(by_default);
+        ShownDifference::new(difference, difference.is_hidden, decision)
+    });
+    let mut grade = Grade {
+        schema: SCHEMA,
+        submission: one_line(submission),
+        variant: context.rubric.and_then(|rubric| rubric.handout.clone()),
+        verdict: Verdict::Pass,
+        reason: None,
+        games: evidence.games,
+        findings: evidence.findings.iter().map(|finding| graded_finding(finding, evidence, context)).collect(),
+        doubts: evidence.doubts.iter().map(|doubt| graded_doubt(doubt, evidence, context)).collect(),
+        differences: differences.collect(),
+        report: evidence.report.clone(),
+        score: None,
+    };
+    (grade.verdict, grade.reason) = match () {
+        _ if evidence.error.is_some() => (Verdict::Error, evidence.error.clone()),
+        _ if grade.findings.iter().any(|found| !found.advisory) => (Verdict::Fail, evidence.refusal.clone()),
+        _ if !grade.doubts.is_empty() => (Verdict::Unsure, Some(grade.doubts[0].reason.clone())),
+        _ => (Verdict::Pass, None),
+    };
+    grade.score = context.rubric.map(|rubric| items::score(rubric, evidence, &grade, context.given_points));
+    grade
+}
+
+fn graded_doubt(doubt: &Doubt, evidence: &Evidence, context: Context) -> GradedDoubt {
+    // Two programs that look alike at first may not be, so each is decided by itself.
+    let check = doubt.check.as_ref().map_or(String::new(), |check| format!("{:?}", check.name()));
+    let id = digest(&["unsure", &evidence.digest, &check]);
+    let (reason, transcript, area) = (one_line(&doubt.reason), doubt.transcript.clone(), doubt.check.clone());
+    GradedDoubt { reason, transcript, area, decision: context.decisions.get(&id).copied(), id }
+}
+
+fn graded_finding(finding: &Finding, evidence: &Evidence, context: Context) -> GradedFinding {
+    let kind = finding.kind.name.to_string();
+    let subject = if finding.kind == Kind::BUILD_FAILED { &evidence.digest } else { &finding.message };
+    let id = digest(&["finding", &kind, &finding.input.join("\n"), subject]);
+    let decision = context.decisions.get(&id).copied();
+    let waived =
+        decision == Some(Decision::Accept) || context.rubric.is_some_and(|rubric| rubric.waived.contains(&kind));
+    let words: Vec<String> = finding.input.iter().map(|line| shell_word(line)).collect();
+    let end = if finding.end_input { " --eof" } else { "" };
+    let replay = match words.is_empty() {
+        true => format!("ttt-grade transcript{end} < /dev/null {}", context.target),
+        false => format!("printf '%s\\n' {} | ttt-grade transcript{end} {}", words.join(" "), context.target),
+    };
+    GradedFinding {
+        kind,
+        advisory: !finding.is_failure() || waived,
+        area: finding.check.clone().unwrap_or(Check::Rule(DEFAULT_AREA.into())),
+        input: finding.input.clone(),
+        message: one_line(&finding.message),
+        board: finding.grid.clone(),
+        screen: finding.screen.clone(),
+        replay: printable(&replay),
+        waived,
+        id,
+        decision,
+        costs_points: finding.kind.severity != Severity::Advice && !waived,
+    }
+}

@@ -1,0 +1,50 @@
+use super::*;
+use crate::model::{Item, Status, Trial};
+
+const SLIP: Kind = Kind::new("slip", Severity::Failure);
+
+fn rule(name: &str) -> Check {
+    Check::Rule(name.into())
+}
+
+/// Two points for each of: building, the rule `a` with the function `f`, and the rule `b`. Only `a` was tried.
+fn points(change: impl Fn(&mut Evidence, &mut Rubric), decision: Option<Decision>) -> (Vec<f64>, Status, Verdict) {
+    let item = |check, functions| Item { points: 2.0, checks: vec![check], functions, ..Item::default() };
+    let items = vec![item(Check::Builds, vec![]), item(rule("a"), vec!["f".into()]), item(rule("b"), vec![])];
+    let (trials, defined) = (vec![Trial { check: rule("a"), unit: String::new() }], Some(["f".into()].into()));
+    let mut evidence = Evidence { built: true, trials, defined, ..Evidence::default() };
+    let mut rubric = Rubric { items, ..Rubric::default() };
+    change(&mut evidence, &mut rubric);
+    let context = Context { rubric: Some(&rubric), decisions: &Decisions::new(), given_points: None, target: "" };
+    let open = grade("", &evidence, context);
+    let ids = open.findings.iter().map(|found| &found.id).chain(open.doubts.iter().map(|doubt| &doubt.id));
+    let decisions = &ids.filter_map(|id| Some((id.clone(), decision?))).collect();
+    let graded = grade("", &evidence, Context { decisions, ..context });
+    (graded.items().iter().map(|item| item.score).collect(), graded.score.unwrap().status, graded.verdict)
+}
+
+#[test]
+fn a_finding_costs_its_share_and_what_it_kept_from_being_tried() {
+    let slips = |evidence: &mut Evidence, _: &mut Rubric| {
+        evidence.findings.push(Finding { check: Some(rule("a")), ..Finding::plain(SLIP, "", "") })
+    };
+    assert_eq!(points(slips, None), (vec![2.0, 1.0, 0.0], Status::Graded, Verdict::Fail));
+    assert_eq!(points(slips, Some(Decision::Accept)), (vec![2.0; 3], Status::Graded, Verdict::Pass));
+    let waived =
+        |evidence: &mut Evidence, rubric: &mut Rubric| (slips(evidence, rubric), rubric.waived.push("slip".into())).0;
+    assert_eq!(points(waived, None), (vec![2.0; 3], Status::Graded, Verdict::Pass));
+}
+
+#[test]
+fn a_doubt_leaves_its_points_to_a_person() {
+    let doubt = |evidence: &mut Evidence, _: &mut Rubric| evidence.doubts.push(Doubt::new(None, "", String::new()));
+    assert_eq!(points(doubt, None), (vec![2.0, 1.0, 0.0], Status::Pending, Verdict::Unsure));
+    assert_eq!(points(doubt, Some(Decision::Reject)), (vec![2.0, 1.0, 0.0], Status::Graded, Verdict::Unsure));
+    assert_eq!(points(doubt, Some(Decision::Accept)).0, [2.0; 3]);
+}
+
+#[test]
+fn our_own_fault_is_nobodys_grade() {
+    let (_, status, verdict) = points(|evidence, _| evidence.error = Some("no disk".into()), None);
+    assert_eq!((status, verdict), (Status::Unscored, Verdict::Error));
+}
