@@ -35,7 +35,7 @@ fn windows_line_ends_and_headers_cost_nothing() {
 
 #[test]
 fn a_refusal_that_repeats_for_ever_is_a_hang() {
-    CPP.expect(&[("if (spot < 1 ||", "while (spot < 1 ||")], &[], &["hang"]);
+    CPP.expect(&[("if (spot < 1 ||", "while (spot < 1 ||")], &["--output-kb", "8"], &["hang"]);
 }
 
 #[test]

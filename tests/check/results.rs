@@ -1,25 +1,42 @@
 //! Verdicts, exit codes, and what a finding tells.
 
+use std::fs;
 use std::process::Command;
-use std::{env, fs};
 
 use predicates::prelude::*;
 use predicates::str::contains;
 
-use crate::common::{grader, has};
+use crate::common::{grader, has, search_path};
 use crate::program::{C, PYTHON, kinds_in, result_of};
 
 const NO_RIGHT_COLUMN: (&str, &str) = ("{2, 5, 8}", "{1, 4, 7}");
 
+fn assert_passes_every_move(variant: &str, least_games: u64) {
+    let options = ["check", "--exhaustive", "--format", "json", "--variant", variant, "--"];
+    let result = result_of(grader().args(options).args([env!("CARGO_BIN_EXE_ttt"), "--variant", variant]));
+    assert_eq!(result["verdict"], "pass", "{result:#}");
+    assert_eq!(result["findings"], serde_json::json!([]));
+    assert!(result["games"].as_u64().unwrap() >= least_games);
+}
+
 #[test]
-fn our_own_game_passes_every_move_in_every_variant() {
-    for (variant, least_games) in [("classic", 4920), ("solo", 630), ("rowcol", 4920), ("named", 4920)] {
-        let options = ["check", "--exhaustive", "--format", "json", "--variant", variant, "--"];
-        let result = result_of(grader().args(options).args([env!("CARGO_BIN_EXE_ttt"), "--variant", variant]));
-        assert_eq!(result["verdict"], "pass", "{result:#}");
-        assert_eq!(result["findings"], serde_json::json!([]));
-        assert!(result["games"].as_u64().unwrap() >= least_games);
-    }
+fn our_own_classic_game_passes_every_move() {
+    assert_passes_every_move("classic", 4920);
+}
+
+#[test]
+fn our_own_solo_game_passes_every_move() {
+    assert_passes_every_move("solo", 630);
+}
+
+#[test]
+fn our_own_rowcol_game_passes_every_move() {
+    assert_passes_every_move("rowcol", 4920);
+}
+
+#[test]
+fn our_own_named_game_passes_every_move() {
+    assert_passes_every_move("named", 4920);
 }
 
 #[test]
@@ -42,9 +59,8 @@ fn a_finding_has_a_sentence_a_shortest_game_and_a_command_that_replays_it() {
     assert_eq!(finding["message"], "X completed the right column, but the game asked for another move.");
     assert_eq!(finding["input"].as_array().unwrap().len(), 5);
 
-    let binaries = std::path::Path::new(env!("CARGO_BIN_EXE_ttt-grade")).parent().unwrap();
-    let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
-    let replay = Command::new("sh").args(["-c", finding["replay"].as_str().unwrap()]).env("PATH", path).output();
+    let replay =
+        Command::new("sh").args(["-c", finding["replay"].as_str().unwrap()]).env("PATH", search_path()).output();
     assert!(String::from_utf8(replay.unwrap().stdout).unwrap().ends_with(finding["screen"].as_str().unwrap()));
 }
 
@@ -88,9 +104,10 @@ fn a_missing_package_is_named_and_not_blamed() {
 
 #[test]
 fn an_unfinished_plan_is_unsure_and_says_how_much_was_played() {
-    let pause = ("printf(\"Welcome\\n\");", "usleep(100000);");
+    // Late in the game, so that finding the way in takes none of the budget.
+    let pause = ("moves++;", "if (++moves == 5) usleep(100000);");
     let Some(program) = C.changed(&[pause]) else { return };
-    let result = program.result(&["--cold", "--jobs", "1", "--budget-seconds", "8"]);
+    let result = program.result(&["--cold", "--jobs", "1", "--budget-seconds", "3"]);
     assert_eq!(result["verdict"], "unsure");
     let played = format!("only {} of", result["games"]);
     assert!(result["reason"].as_str().unwrap().contains(&played), "{result:#}");

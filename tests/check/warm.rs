@@ -1,43 +1,47 @@
 //! Warm runtimes change no verdict, and carry nothing from game to game.
 //!
-//! Most programs here pause for a second as they start, and quit if they find a trace of an earlier game. Fresh
-//! processes cannot play the plan within the budget, so a pass shows that quick games were used and were clean.
+//! Most programs here quit if they find a trace of an earlier game. They also pause for longer than is allowed, in
+//! games that the judge does not replay. Only a quick game skips the pause, so a pass shows that quick games were
+//! used and were clean.
 
-use crate::program::{C, CPP, Example, JAVA, PYTHON};
+use crate::program::{C, CPP, Example, JAVA, PYTHON, SOLO_JAVA};
 
-const WITHIN_BUDGET: &[&str] = &["--jobs", "1", "--budget-seconds", "130"];
+const ONE_RUNTIME: &[&str] = &["--jobs", "1"];
+const C_HEADERS: (&str, &str) = ("#include <stdio.h>", "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>");
+const C_PAUSE: (&str, &str) = ("if (won(mark)) {", "if (won(mark)) { if (mark == 'O') sleep(30);");
 
-fn leaves_no_trace(example: Example, changes: &[(&str, &str)]) {
-    example.expect(changes, WITHIN_BUDGET, &[]);
+#[test]
+fn fresh_processes_cannot_get_past_the_pause() {
+    C.expect(&[C_HEADERS, C_PAUSE], &["--cold", "--wall-seconds", "0.2"], &["hang"]);
 }
 
 #[test]
 fn c_globals_files_and_environment_start_afresh() {
-    let start = r#"sleep(1); static int games; if (games++ || getenv("SEEN") || fopen("seen", "r")) return 9;
+    let start = r#"static int games; if (games++ || getenv("SEEN") || fopen("seen", "r")) return 9;
         putenv("SEEN=1"); fopen("seen", "w"); system("cls");"#;
-    let headers = "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>";
-    leaves_no_trace(C, &[("#include <stdio.h>", headers), ("printf(\"Welcome\\n\");", start)]);
+    C.expect(&[C_HEADERS, C_PAUSE, ("printf(\"Welcome\\n\");", start)], ONE_RUNTIME, &[]);
 }
 
+/// The pause must be in the constructor, so every game has it, and the budget is what fresh processes cannot meet.
 #[test]
 fn cpp_constructors_run_for_every_game() {
-    let global =
-        "#include <thread>\nstruct Pause { Pause() { std::this_thread::sleep_for(std::chrono::seconds(1)); } } pause_;";
-    leaves_no_trace(CPP, &[("#include <string>", global)]);
+    let global = "#include <thread>
+        struct Pause { Pause() { std::this_thread::sleep_for(std::chrono::milliseconds(300)); } } pause_;";
+    CPP.expect(&[("#include <string>", global)], &["--jobs", "1", "--budget-seconds", "40"], &[]);
 }
 
 #[test]
 fn python_globals_modules_threads_and_files_start_afresh() {
     let start = r#"
 import json, os, sys, threading, time
-time.sleep(1)
 if hasattr(json, "seen") or "seen" in globals() or os.path.exists("seen") or threading.active_count() > 1:
     sys.exit(9)
 json.seen = seen = True
 threading.Thread(target=threading.Event().wait, daemon=True).start()
 os.system("echo >seen")
 os.system("cls")"#;
-    leaves_no_trace(PYTHON, &[("print(\"Welcome\")", start), ("        break", "        sys.exit()")]);
+    let end = "        time.sleep(30 * (mark == 'O'))\n        sys.exit()";
+    PYTHON.expect(&[("print(\"Welcome\")", start), ("        break", end)], ONE_RUNTIME, &[]);
 }
 
 #[test]
@@ -45,29 +49,28 @@ fn java_static_fields_start_afresh_after_system_exit() {
     let changes = [
         ("static void show", "static int games;\n static void show"),
         ("String[] args)", "String[] args) throws Exception"),
-        ("System.out.println(\"Welcome\");", "Thread.sleep(1000); if (games++ > 0) return;"),
-        ("                return;", "System.exit(0);"),
+        ("System.out.println(\"Welcome\");", "if (games++ > 0) return;"),
+        ("                return;", "if (mark == 'O') Thread.sleep(30000); System.exit(0);"),
     ];
-    leaves_no_trace(JAVA, &changes);
+    JAVA.expect(&changes, ONE_RUNTIME, &[]);
 }
 
 #[test]
 fn java_threads_and_properties_start_afresh() {
-    let start = r#"Thread.sleep(1000);
-        if (System.setProperty("seen", "yes") != null) return;
-        new java.util.Timer(true);"#;
-    let changes = [("String[] args)", "String[] args) throws Exception"), ("System.out.println(\"Welcome\");", start)];
-    leaves_no_trace(JAVA, &changes);
+    let start = r#"if (System.setProperty("seen", "yes") != null) return; new java.util.Timer(true);"#;
+    let pause = ("moves++;", "if (++moves == 9 && spot == 3) Thread.sleep(30000);");
+    SOLO_JAVA.expect(&[("System.out.println(\"Welcome\");", start), pause], ONE_RUNTIME, &[]);
 }
 
 #[test]
 fn each_game_draws_its_own_random_numbers() {
-    // With one seed for all games, half of the runs would never meet the bug.
-    let python = ("    if won(mark):", "    if won(mark) and not unlucky:");
-    let draw = ("moves = 0", "import random\nmoves, unlucky = 0, random.random() < 0.5");
-    let Some(program) = PYTHON.changed(&[python, draw]) else { return };
+    // With one seed for all games, most runs would never meet the bug. A fresh process always has it, so that the
+    // finding is confirmed without playing the whole plan cold.
+    let bug = ("    if won(mark):", "    if won(mark) and not (unlucky and mark == 'O'):");
+    let draw = "import random, sys\nmoves, unlucky = 0, random.random() < 0.4 or sys.stdout is sys.__stdout__";
+    let Some(program) = PYTHON.changed(&[bug, ("moves = 0", draw)]) else { return };
     for _ in 0..4 {
-        assert_ne!(program.result(&["--budget-seconds", "20"])["verdict"], "pass");
+        assert_ne!(program.result(ONE_RUNTIME)["verdict"], "pass");
     }
 }
 
@@ -77,14 +80,24 @@ fn a_program_that_behaves_differently_when_warm_is_judged_cold() {
     PYTHON.expect(&[("print(\"Welcome\")", peek)], &[], &[]);
 }
 
+#[track_caller]
+fn assert_warm_and_cold_find_the_same(example: Example, bugs: &[(&str, &str)]) {
+    let Some(program) = example.changed(bugs) else { return };
+    let warm = program.result(&[]);
+    assert_eq!(warm["verdict"], "fail");
+    assert_eq!(warm, program.result(&["--cold"]));
+}
+
 #[test]
 fn warm_and_cold_find_the_same() {
-    for example in [C, CPP, JAVA, PYTHON] {
-        let Some(program) = example.changed(&[("2, 5, 8", "2, 5, 7"), ("moves < 9", "moves < 10")]) else { continue };
-        let warm = program.result(&[]);
-        assert_eq!(warm["verdict"], "fail");
-        assert_eq!(warm, program.result(&["--cold"]));
+    for example in [C, CPP, PYTHON] {
+        assert_warm_and_cold_find_the_same(example, &[("2, 5, 8", "2, 5, 7"), ("moves < 9", "moves < 10")]);
     }
     let Some(advised) = C.changed(&[("return 0;\n        }", "return 7;\n        }")]) else { return };
     assert_eq!(advised.result(&[]), advised.result(&["--cold"]));
+}
+
+#[test]
+fn warm_and_cold_find_the_same_in_java() {
+    assert_warm_and_cold_find_the_same(SOLO_JAVA, &[("spot > 9", "spot > 10"), ("continue;", "moves++; continue;")]);
 }
