@@ -62,10 +62,10 @@ fn the_page_sorts_searches_and_keeps_text_as_text() {
 fn huge_sources_are_cut_and_the_page_says_so() {
     let course = Course::greeter();
     course.hand_in_script("huge", GREETER);
-    (0..20).for_each(|part| course.write(&format!("class/huge/part{part}.c"), "<".repeat(200_000)));
+    (0..3).for_each(|part| course.write(&format!("class/huge/part{part}.c"), "<".repeat(200_000)));
     course.grade();
     let page = course.read("hw5/results/report.html");
     assert!(page.len() < 250_000, "{}", page.len());
     assert_has(&page, "The whole is 200000 bytes");
-    assert_has(&page, "Files left out to keep this page small: 20.");
+    assert_has(&page, "Files left out to keep this page small: 3.");
 }

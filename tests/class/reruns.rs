@@ -89,10 +89,11 @@ fn an_unfinished_plan_is_not_cached() {
     }
     let course = Course::of_variant("solo");
     course.set("# build =", "build =");
-    course.set("# run = \"./game\"", "run = \"sleep 0.2; ./game\"");
+    course.set("# run = \"./game\"", "run = \"sleep 0.07; ./game\"");
     course.hand_in_c("slow", SOLO);
     for _ in 0..2 {
-        assert_has(&course.run(&["class", "hw5", "class", "--cold", "--budget-seconds", "1"]), "0 unchanged");
+        let summary = course.run(&["class", "hw5", "class", "--cold", "--jobs", "1", "--budget-seconds", "1"]);
+        assert_has(&summary, "0 unchanged");
         assert_eq!(course.cells("slow", &["verdict", "status"]), "unsure pending");
     }
 }

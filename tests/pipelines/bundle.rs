@@ -5,7 +5,7 @@ use assert_cmd::Command;
 use predicates::str::contains;
 use serde_json::{Value, json};
 
-use crate::common::{folder_with, grader, has};
+use crate::common::{folder_with, grader, has, search_path};
 use crate::course::{Course, GREETER, HIDDEN_INPUT, RUDE, column, json, stdout};
 use crate::gradescope::{Autograder, without_namespaces_or_landlock};
 
@@ -146,7 +146,11 @@ fn the_grader_starts_in_a_root_with_no_c_library() {
 fn the_root_can_be_named_and_the_grader_tried_alone() {
     let Some(course) = Course::new() else { return };
     let Some(autograder) = Autograder::of(&course.path("hw")) else { return };
-    let script = || Command::new(autograder.path("source/run_autograder"));
+    let script = || {
+        let mut script = Command::new(autograder.path("source/run_autograder"));
+        script.env("PATH", search_path());
+        script
+    };
     script().arg("--doctor").assert().success().stdout(contains("Protections"));
     script().current_dir(course.path("")).assert().code(2).stderr(contains("AUTOGRADER_ROOT"));
     crate::course::write(&autograder.path("submission/main.py"), GREETER);

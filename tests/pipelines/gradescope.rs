@@ -11,7 +11,7 @@ use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::common::{folder_with, grader, has};
+use crate::common::{folder_with, grader, has, search_path};
 use crate::course::{json, write};
 
 pub struct Autograder(TempDir);
@@ -46,7 +46,12 @@ impl Autograder {
         fs::create_dir(&submission).unwrap();
         files.iter().for_each(|(name, text)| write(&submission.join(name), text));
         let mut script = Command::new(self.path("run_autograder"));
-        script.current_dir(&self.0).timeout(Duration::from_secs(600)).assert().code(exit_code);
+        script
+            .current_dir(&self.0)
+            .env("PATH", search_path())
+            .timeout(Duration::from_secs(600))
+            .assert()
+            .code(exit_code);
         json(&fs::read_to_string(self.path("results/results.json")).unwrap())
     }
 }

@@ -1,12 +1,11 @@
 //! Runs every `sh` block of the README in order, in a copy of the files that a fresh clone has.
 
-use std::env;
 use std::path::Path;
 use std::time::Duration;
 
 use assert_cmd::Command;
 
-use crate::common::{folder_with, has};
+use crate::common::{folder_with, has, search_path};
 use crate::course::stdout;
 
 const README: &str = include_str!("../../README.md");
@@ -41,10 +40,9 @@ fn its_commands_work() {
         None => format!("{line}\n"),
     };
     let script: String = commands().map(checked).collect();
-    let programs = Path::new(env!("CARGO_BIN_EXE_ttt")).parent().unwrap();
     let mut shell = Command::new("bash");
     shell.args(["-euxc", &format!("{CARGO}{script}")]).current_dir(&clone).timeout(Duration::from_secs(600));
-    shell.env("PATH", format!("{}:{}", programs.display(), env::var("PATH").unwrap())).env_remove("TTT_VARIANT");
+    shell.env("PATH", search_path()).env_remove("TTT_VARIANT");
     let printed = stdout(shell, 0);
     for words in ["left to CI: cargo test", "correct: PASS", "wrong-spot: FAIL", "[exit 0]", "grades.csv"] {
         assert!(printed.contains(words), "{words} is not in:\n{printed}");

@@ -1,13 +1,12 @@
 //! Runs the commands in `docs/autograders.md`, in folders laid out as each platform lays them out.
 
-use std::path::Path;
+use std::fs;
 use std::time::Duration;
-use std::{env, fs};
 
 use assert_cmd::Command;
 use serde_json::json;
 
-use crate::common::has;
+use crate::common::{has, search_path};
 use crate::consumers::{autolab_scores, has_junit_parser, junit_cases};
 use crate::course::{Course, GREETER, RUDE, column, json, stdout};
 
@@ -19,10 +18,9 @@ fn block(heading: &str, language: &str) -> &'static str {
 
 #[track_caller]
 fn shell(course: &Course, script: &str, exit_code: i32) -> String {
-    let programs = Path::new(env!("CARGO_BIN_EXE_ttt-grade")).parent().unwrap();
     let mut shell = Command::new("sh");
     shell.args(["-ec", script]).current_dir(course.path("")).timeout(Duration::from_secs(600));
-    shell.env("PATH", format!("{}:{}", programs.display(), env::var("PATH").unwrap())).env_remove("MAKELEVEL");
+    shell.env("PATH", search_path()).env_remove("MAKELEVEL");
     stdout(shell, exit_code)
 }
 

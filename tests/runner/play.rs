@@ -39,14 +39,18 @@ pub fn grader_with_users_tools() -> assert_cmd::Command {
 /// Runs `ttt-grade transcript` in `folder`, which must succeed.
 #[track_caller]
 pub fn transcript_in(folder: &Path, arguments: &[&str], moves: impl Into<Vec<u8>>) -> String {
-    let mut grader = grader_with_users_tools();
+    transcript_by(grader_with_users_tools(), folder, arguments, moves.into())
+}
+
+#[track_caller]
+fn transcript_by(mut grader: assert_cmd::Command, folder: &Path, arguments: &[&str], moves: Vec<u8>) -> String {
     let run = grader.current_dir(folder).arg("transcript").args(arguments).write_stdin(moves).assert().success();
     String::from_utf8(run.get_output().stdout.clone()).unwrap()
 }
 
 #[track_caller]
 pub fn play_with(files: &[(&str, &str)], flags: &[&str], moves: &str) -> String {
-    transcript_in(folder_with(files).path(), &[flags, &["."]].concat(), moves)
+    transcript_by(grader(), folder_with(files).path(), &[flags, &["."]].concat(), moves.into())
 }
 
 #[track_caller]

@@ -63,12 +63,9 @@ fn root_is_dropped() {
 fn toolchains_work_in_docker_wherever_they_live() {
     let Some(machine) = Machine::new(Account::RootInDocker, &[]) else { return };
     machine.grader(&["doctor"]).assert().stdout(is_match("namespaces +unavailable").unwrap());
-    for (tool, name, source) in [
-        ("python3", "game.py", greeter::PYTHON),
-        ("rustc", "game.rs", greeter::RUST),
-        ("node", "game.js", greeter::NODE),
-        ("javac", "Main.java", greeter::JAVA),
-    ] {
+    for (tool, name, source) in
+        [("rustc", "game.rs", greeter::RUST), ("node", "game.js", greeter::NODE), ("javac", "Main.java", greeter::JAVA)]
+    {
         if has(&[tool]) {
             machine.write(name, source);
             assert_eq!(machine.transcript(name, "Ann\n"), GREETING, "{name}");
@@ -76,12 +73,15 @@ fn toolchains_work_in_docker_wherever_they_live() {
     }
 }
 
+/// One run for both, as a Python outside the system's folders is copied for each.
 #[test]
-fn a_traceback_through_the_standard_library_reads_the_same_in_docker() {
+fn python_works_in_docker_and_a_traceback_through_its_library_reads_the_same() {
     let Some(machine) = Machine::new(Account::RootInDocker, &[]).filter(|_| has(&["python3"])) else { return };
-    let game = machine.write("game.py", "import random\nrandom.choice([])");
-    let with_namespaces = grader_with_users_tools().arg("transcript").arg(game).unwrap().stdout;
-    assert_eq!(machine.transcript("game.py", ""), String::from_utf8(with_namespaces).unwrap());
+    let game = machine.write("game.py", &format!("{}import random\nrandom.choice([])", greeter::PYTHON));
+    let with_namespaces = grader_with_users_tools().arg("transcript").arg(game).write_stdin("Ann\n").unwrap().stdout;
+    let in_docker = machine.transcript("game.py", "Ann\n");
+    assert!(in_docker.starts_with("Name? Ann\nHi Ann\nTraceback"), "{in_docker}");
+    assert_eq!(in_docker, String::from_utf8(with_namespaces).unwrap());
 }
 
 #[test]
