@@ -1,6 +1,6 @@
 //! Plays every file in `fixtures/` and compares the whole transcript with `snapshots/`.
 //!
-//! With `TTT_PROGRAM` set, the fixtures of `TTT_VARIANT` are played against that program instead.
+//! With `TTT_PROGRAM` set, the fixtures of `TTT_VARIANT` are also played against that program.
 
 use std::collections::BTreeSet;
 use std::panic::catch_unwind;
@@ -140,19 +140,26 @@ mod through_the_runner {
         assert!(left_out.is_empty(), "these games no longer finish: {left_out:?}");
     }
 
+    /// Without `TTT_PROGRAM`, our own game stands in, and leaves `student-snapshots/` alone.
     #[test]
     fn the_students_program_matches_the_snapshots() {
         let Ok(program) = env::var("TTT_PROGRAM") else {
-            return eprintln!("skipped: set TTT_PROGRAM to compare a student's program");
+            let scratch = tempfile::tempdir().unwrap();
+            return assert_matches(env!("CARGO_BIN_EXE_ttt"), Variant::Classic, &scratch.path().join("copies"));
         };
         let variant = env::var("TTT_VARIANT").map_or(Some(Variant::Classic), |name| Variant::from_name(&name));
         let variant = variant.expect("TTT_VARIANT must be classic, solo, rowcol or named");
+        assert_matches(&program, variant, &Path::new(ROOT).join("student-snapshots"));
+    }
+
+    fn assert_matches(program: &str, variant: Variant, folder: &Path) {
         let games: Vec<_> = finished_games().filter(|case| case.variant == variant).collect();
-        let copies = untracked_copies(&program, &games);
+        assert!(!games.is_empty(), "no fixture of {variant} finishes a game");
+        let copies = untracked_copies(program, &games, folder);
         let mut differing = Vec::new();
         for (case, copy) in games.iter().zip(&copies) {
             let description = format!("{} < {}", program.escape_debug(), case.fixture());
-            if !case.matches_snapshot(copy, &transcript(case, &[&program]), &description) {
+            if !case.matches_snapshot(copy, &transcript(case, &[program]), &description) {
                 differing.push(case.fixture());
             }
         }
@@ -161,14 +168,13 @@ mod through_the_runner {
 
     /// Real copies, as accepting writes through links. What was accepted lasts until the program's
     /// path or a golden file changes, so one student's output is never the standard for the next.
-    fn untracked_copies(program: &str, games: &[Case]) -> Vec<PathBuf> {
-        let folder = Path::new(ROOT).join("student-snapshots");
+    fn untracked_copies(program: &str, games: &[Case], folder: &Path) -> Vec<PathBuf> {
         let copies: Vec<_> = games.iter().map(|case| folder.join(format!("{}.snap", case.name))).collect();
         let origin = games.iter().fold(format!("{program}\n"), |text, case| text + &case.golden_text());
         let origin_file = folder.join("origin.txt");
         if fs::read_to_string(&origin_file).ok().as_ref() != Some(&origin) {
-            let _ = fs::remove_dir_all(&folder);
-            fs::create_dir(&folder).unwrap();
+            let _ = fs::remove_dir_all(folder);
+            fs::create_dir(folder).unwrap();
             for (case, copy) in games.iter().zip(&copies) {
                 fs::copy(case.golden_file(), copy).unwrap();
             }
