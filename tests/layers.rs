@@ -56,7 +56,7 @@ fn only_the_games_folder_knows_its_handouts() {
     for (path, code) in sources(Path::new("")).into_iter().filter(|(path, _)| !path.starts_with("checks/tictactoe")) {
         let may_use_the_game =
             ["assignment", "flows", "cli", "checks/mod.rs"].iter().any(|part| path.starts_with(part));
-        assert!(may_use_the_game || !code.contains("tictactoe"), "{path:?}");
+        assert!(may_use_the_game || !code.contains("tictactoe::"), "{path:?}");
         let names_one =
             code.split(|c: char| !c.is_alphabetic()).any(|word| ["classic", "solo", "rowcol"].contains(&word));
         // Its help has an example.

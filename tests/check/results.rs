@@ -11,32 +11,14 @@ use crate::program::{C, PYTHON, kinds_in, result_of};
 
 const NO_RIGHT_COLUMN: (&str, &str) = ("{2, 5, 8}", "{1, 4, 7}");
 
-fn assert_passes_every_move(variant: &str, least_games: u64) {
-    let options = ["check", "--exhaustive", "--format", "json", "--variant", variant, "--"];
-    let result = result_of(grader().args(options).args([env!("CARGO_BIN_EXE_ttt"), "--variant", variant]));
-    assert_eq!(result["verdict"], "pass", "{result:#}");
-    assert_eq!(result["findings"], serde_json::json!([]));
-    assert!(result["games"].as_u64().unwrap() >= least_games);
-}
-
-#[test]
-fn our_own_classic_game_passes_every_move() {
-    assert_passes_every_move("classic", 4920);
-}
-
+/// The longer games are judged in memory, beside the judge.
 #[test]
 fn our_own_solo_game_passes_every_move() {
-    assert_passes_every_move("solo", 630);
-}
-
-#[test]
-fn our_own_rowcol_game_passes_every_move() {
-    assert_passes_every_move("rowcol", 4920);
-}
-
-#[test]
-fn our_own_named_game_passes_every_move() {
-    assert_passes_every_move("named", 4920);
+    let options = ["check", "--exhaustive", "--format", "json", "--variant", "solo", "--"];
+    let result = result_of(grader().args(options).args([env!("CARGO_BIN_EXE_ttt"), "--variant", "solo"]));
+    assert_eq!(result["verdict"], "pass", "{result:#}");
+    assert_eq!(result["findings"], serde_json::json!([]));
+    assert!(result["games"].as_u64().unwrap() >= 630);
 }
 
 #[test]

@@ -133,3 +133,18 @@ fn a_format_1_folder_still_opens_with_its_decisions() {
     let standings = ["accepted", "rejected", "extra-line", "no-program"].map(|student| course.standing(student));
     assert_eq!(standings, ["20 graded", "18.5 graded", "19 graded", "0 graded"]);
 }
+
+#[test]
+fn a_fixture_in_a_windows_code_page_reads_as_sources_do_unless_it_was_recorded_otherwise() {
+    let course = Course::greeter();
+    course.hand_in_script("right", GREETER);
+    // The first release took byte 0x92 for U+0092.
+    course.add_fixture("old", "O\u{92}Neil\n");
+    course.write("hw5/fixtures/old.txt", b"O\x92Neil\r\n");
+    course.grade();
+    assert_eq!(course.standing("right"), "3 graded");
+
+    course.write("hw5/fixtures/new.txt", b"O\x92Neil\r\n");
+    course.run(&["record", "hw5"]);
+    assert_has(&course.read("hw5/snapshots/new.snap.new"), "Hello, O’Neil");
+}

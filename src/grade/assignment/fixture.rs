@@ -1,10 +1,11 @@
 //! The input files in `fixtures/`.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{BufReader, Read};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Folder;
+use super::{Folder, golden};
 use crate::base::text::decode;
 use crate::checks::tictactoe::Handout;
 
@@ -38,10 +39,7 @@ pub fn read_input(source: impl Read, handout: Option<&Handout>) -> Result<Vec<St
     }
     ensure!(lines.len() <= MOST_LINES, "the input has more than {MOST_LINES} lines; give a shorter move file");
     ensure!(bytes.len() as u64 <= MOST_BYTES, "the input has more than {} MB; give a shorter one", MOST_BYTES >> 20);
-    Ok(match handout {
-        Some(handout) => handout.tidy(lines),
-        None => lines,
-    })
+    Ok(as_typed(lines, handout))
 }
 
 pub fn built_in(handout: &Handout) -> Result<Vec<Fixture>> {
@@ -62,10 +60,26 @@ pub fn read_all(folder: &mut Folder, handout: Option<&Handout>) -> Result<Vec<Fi
         let name = file.strip_suffix(".txt").filter(|_| path.is_file()).with_context(|| {
             format!("{} is not a fixture; name it NAME.txt, directly in fixtures/, or move it away", path.display())
         })?;
-        let lines = std::fs::File::open(folder.using(format!("fixtures/{file}"))).map_err(Into::into);
-        let lines = lines.and_then(|file| read_input(file, handout)).with_context(|| path.display().to_string())?;
+        let open = || File::open(&path).with_context(|| format!("cannot read {}", path.display()));
+        let lines = match as_first_recorded(folder, name, open()?, handout) {
+            Some(lines) => lines,
+            None => read_input(open()?, handout).with_context(|| path.display().to_string())?,
+        };
+        folder.using(format!("fixtures/{file}"));
         fixtures.push(Fixture { name: name.to_owned(), lines });
     }
     fixtures.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(fixtures)
+}
+
+/// The first release decoded a fixture as `ttt` does. That reading stands if the golden transcript was made from it.
+fn as_first_recorded(folder: &Folder, name: &str, file: File, handout: Option<&Handout>) -> Option<Vec<String>> {
+    let mut reader = ttt::Lines::new(BufReader::new(file.take(MOST_BYTES)));
+    let lines = std::iter::from_fn(|| reader.next_line().transpose()).take(MOST_LINES + 1);
+    let fixture = Fixture { name: name.to_owned(), lines: as_typed(lines.collect::<Result<_, _>>().ok()?, handout) };
+    golden::was_recorded_from(folder, &fixture).then_some(fixture.lines)
+}
+
+fn as_typed(lines: Vec<String>, handout: Option<&Handout>) -> Vec<String> {
+    if let Some(handout) = handout { handout.tidy(lines) } else { lines }
 }

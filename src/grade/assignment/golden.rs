@@ -52,6 +52,11 @@ fn find_typed_lines(lines: &[&str], typed: &[String]) -> Vec<usize> {
     places.collect()
 }
 
+pub(super) fn was_recorded_from(folder: &Folder, fixture: &Fixture) -> bool {
+    let snapshot = Snapshot::read(&folder.path.join(file_name(fixture))).ok().flatten();
+    snapshot.is_some_and(|snapshot| snapshot.info("input").is_some_and(|input| input.ends_with(&fixture.digest())))
+}
+
 pub(super) fn read(folder: &mut Folder, fixture: &Fixture) -> Result<Golden> {
     let (path, name) = (folder.using(file_name(fixture)), &fixture.name);
     let remedy = format!(

@@ -1,5 +1,6 @@
 //! The judge against in-memory programs: generated bugs crossed with generated styles.
 
+mod own_game;
 mod simulated;
 mod style;
 
