@@ -13,3 +13,4 @@ mod privacy;
 mod reruns;
 mod review;
 mod scoring;
+mod setups;

@@ -1,27 +1,42 @@
-//! The input files in `fixtures/`.
+//! The fixtures in `fixtures/`: the lines to type, and what belongs to them.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufReader, Read};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::{Folder, golden};
-use crate::base::text::decode;
+use super::{Folder, golden, setup};
+use crate::base::text::{decode, pattern};
 use crate::checks::tictactoe::Handout;
+use crate::model::Setup;
 
 /// A terminal holds 4,095 bytes of an unfinished line and silently drops the rest.
 const LONGEST_LINE: usize = 4000;
 const MOST_LINES: usize = 100_000;
 const MOST_BYTES: u64 = 64 << 20;
 
+#[derive(Clone, Default)]
 pub struct Fixture {
     pub name: String,
     pub lines: Vec<String>,
+    /// From its own settings and its own folder of files.
+    pub(super) own: Setup,
+    /// What the assignment gives every run.
+    pub(super) shared: Setup,
 }
 
 impl Fixture {
+    pub fn new(name: String, lines: Vec<String>) -> Fixture {
+        Fixture { name, lines, ..Fixture::default() }
+    }
+
     pub fn digest(&self) -> String {
         crate::base::files::digest(&self.lines.iter().map(String::as_str).collect::<Vec<_>>())
+    }
+
+    pub fn setup(&self) -> Setup {
+        Setup { files: [&self.shared.files[..], &self.own.files].concat(), ..self.own.clone() }
     }
 }
 
@@ -43,40 +58,76 @@ pub fn read_input(source: impl Read, handout: Option<&Handout>) -> Result<Vec<St
 }
 
 pub fn built_in(handout: &Handout) -> Result<Vec<Fixture>> {
-    let fixture = |(name, bytes)| Ok(Fixture { name, lines: read_input(bytes, Some(handout))? });
+    let fixture = |(name, bytes)| Ok(Fixture::new(name, read_input(bytes, Some(handout))?));
     let mut fixtures: Vec<_> = handout.fixtures().map(fixture).collect::<Result<_>>()?;
     fixtures.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(fixtures)
 }
 
-pub fn read_all(folder: &mut Folder, handout: Option<&Handout>) -> Result<Vec<Fixture>> {
+/// The entries of `fixtures/` that make one fixture, by their paths in the assignment's folder.
+#[derive(Default)]
+struct Parts {
+    input: Option<String>,
+    settings: Option<String>,
+    files: Option<String>,
+}
+
+pub fn read_all(folder: &mut Folder, handout: Option<&Handout>, shared: &Setup) -> Result<Vec<Fixture>> {
     let mut fixtures = Vec::new();
-    for entry in std::fs::read_dir(folder.path.join("fixtures")).into_iter().flatten() {
-        let path = entry?.path();
-        let file = path.file_name().unwrap_or_default().to_string_lossy();
-        if file.starts_with('.') || file.ends_with('~') {
-            continue;
-        }
-        let name = file.strip_suffix(".txt").filter(|_| path.is_file()).with_context(|| {
-            format!("{} is not a fixture; name it NAME.txt, directly in fixtures/, or move it away", path.display())
-        })?;
+    for (name, Parts { input, settings, files }) in list(folder)? {
+        let Some(input) = input else {
+            bail!(
+                "{} belongs to no fixture; add fixtures/{name}.txt, empty if nothing is typed, or mend its name",
+                folder.path.join(settings.or(files).unwrap_or_default()).display()
+            );
+        };
+        let path = folder.using(input);
         let open = || File::open(&path).with_context(|| format!("cannot read {}", path.display()));
-        let lines = match as_first_recorded(folder, name, open()?, handout) {
+        let lines = match as_first_recorded(folder, &name, open()?, handout) {
             Some(lines) => lines,
             None => read_input(open()?, handout).with_context(|| path.display().to_string())?,
         };
-        folder.using(format!("fixtures/{file}"));
-        fixtures.push(Fixture { name: name.to_owned(), lines });
+        let mut own = settings.map(|file| setup::read_settings(folder, &file)).transpose()?.unwrap_or_default();
+        own.files = files.map(|files| setup::read_files(folder, &files)).transpose()?.unwrap_or_default();
+        fixtures.push(Fixture { name, lines, own, shared: shared.clone() });
     }
-    fixtures.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(fixtures)
+}
+
+fn list(folder: &Folder) -> Result<BTreeMap<String, Parts>> {
+    let mut found = BTreeMap::<String, Parts>::new();
+    for entry in std::fs::read_dir(folder.path.join("fixtures")).into_iter().flatten() {
+        let path = entry?.path();
+        let file = path.file_name().unwrap_or_default().to_string_lossy();
+        if setup::is_litter(&file) {
+            continue;
+        }
+        // Notepad adds `.txt` to any name.
+        let ending = pattern!(r"(?i)\.(toml\.txt|toml|txt|files)$").find(&file);
+        let (name, ending) = file.split_at(ending.map_or(file.len(), |ending| ending.start()));
+        let parts = found.entry(name.to_owned()).or_default();
+        let part = match &*ending.to_lowercase() {
+            ".txt" if path.is_file() => &mut parts.input,
+            ".toml" | ".toml.txt" if path.is_file() => &mut parts.settings,
+            ".files" if path.is_dir() => &mut parts.files,
+            _ => bail!(
+                "{} is not a fixture; name it NAME.txt, directly in fixtures/, or move it away. \
+                 Settings go in NAME.toml, and data files in the folder NAME.files",
+                path.display()
+            ),
+        };
+        if let Some(other) = part.replace(format!("fixtures/{file}")) {
+            bail!("{} and {other} stand for the same thing; remove one", path.display());
+        }
+    }
+    Ok(found)
 }
 
 /// The first release decoded a fixture as `ttt` does. That reading stands if the golden transcript was made from it.
 fn as_first_recorded(folder: &Folder, name: &str, file: File, handout: Option<&Handout>) -> Option<Vec<String>> {
     let mut reader = ttt::Lines::new(BufReader::new(file.take(MOST_BYTES)));
     let lines = std::iter::from_fn(|| reader.next_line().transpose()).take(MOST_LINES + 1);
-    let fixture = Fixture { name: name.to_owned(), lines: as_typed(lines.collect::<Result<_, _>>().ok()?, handout) };
+    let fixture = Fixture::new(name.to_owned(), as_typed(lines.collect::<Result<_, _>>().ok()?, handout));
     golden::was_recorded_from(folder, &fixture).then_some(fixture.lines)
 }
 

@@ -1,8 +1,8 @@
 //! The golden transcripts in `snapshots/`.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::{Fixture, Folder};
+use super::{Fixture, Folder, setup};
 use crate::base::snapshot::Snapshot;
 use crate::base::text::{printable, shell_word};
 use crate::checks::tictactoe::Handout;
@@ -15,11 +15,18 @@ pub fn file_name(fixture: &Fixture) -> String {
 
 fn snapshot(fixture: &Fixture, body: String, typed_at: &[usize]) -> Snapshot {
     let places: Vec<String> = typed_at.iter().map(usize::to_string).collect();
-    let info = vec![
+    let mut info = vec![
         ("input".to_owned(), format!("fixture {}", fixture.digest())),
         ("typed_at".to_owned(), format!("lines {}", places.join(" "))),
     ];
-    Snapshot { description: format!("The golden transcript of fixtures/{}.txt", fixture.name), info, body }
+    info.extend(setup::digest(&fixture.own).map(|digest| ("setup".to_owned(), format!("setup {digest}"))));
+    info.extend(setup::digest(&fixture.shared).map(|digest| ("files".to_owned(), format!("files {digest}"))));
+    let mut description = format!("The golden transcript of fixtures/{}.txt", fixture.name);
+    if !fixture.own.args.is_empty() {
+        let words: Vec<String> = fixture.own.args.iter().map(|word| shell_word(word)).collect();
+        description += &format!(", with the arguments: {}", words.join(" "));
+    }
+    Snapshot { description, info, body }
 }
 
 pub fn of_transcript(fixture: &Fixture, transcript: &Transcript) -> Snapshot {
@@ -57,6 +64,14 @@ pub(super) fn was_recorded_from(folder: &Folder, fixture: &Fixture) -> bool {
     snapshot.is_some_and(|snapshot| snapshot.info("input").is_some_and(|input| input.ends_with(&fixture.digest())))
 }
 
+/// One written by hand says nothing of its input. One of the first release says nothing of `files/`, which it ignored.
+fn has_the_setup(snapshot: &Snapshot, fixture: &Fixture) -> bool {
+    let stated = |key| snapshot.info(key).and_then(|text| text.rsplit(' ').next()).map(str::to_owned);
+    snapshot.info("input").is_none()
+        || (stated("setup") == setup::digest(&fixture.own)
+            && stated("files").is_none_or(|digest| Some(digest) == setup::digest(&fixture.shared)))
+}
+
 pub(super) fn read(folder: &mut Folder, fixture: &Fixture) -> Result<Golden> {
     let (path, name) = (folder.using(file_name(fixture)), &fixture.name);
     let remedy = format!(
@@ -66,6 +81,11 @@ pub(super) fn read(folder: &mut Folder, fixture: &Fixture) -> Result<Golden> {
     let Some(snapshot) = Snapshot::read(&path)? else {
         bail!("fixtures/{name}.txt has no golden transcript; {remedy}")
     };
+    ensure!(
+        has_the_setup(&snapshot, fixture),
+        "{} was recorded with other arguments, outputs or data files; {remedy}",
+        path.display()
+    );
     let is_current = snapshot.info("input").is_none_or(|input| input.ends_with(&fixture.digest()));
     let golden = cut(&snapshot, fixture).filter(|_| is_current);
     golden.with_context(|| format!("{} does not fit fixtures/{name}.txt; {remedy}", path.display()))

@@ -4,6 +4,7 @@ pub mod fixture;
 pub mod golden;
 mod items;
 mod settings;
+pub mod setup;
 pub mod template;
 
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ use serde::Serialize;
 pub use settings::Settings;
 
 use crate::checks::tictactoe::{Game, Handout};
-use crate::model::{Case, Check, Comparison, Golden, Recipe, Rubric, Stop};
+use crate::model::{Case, Check, Comparison, Golden, Recipe, Rubric, Setup, Stop};
 
 pub const SETTINGS_FILE: &str = "assignment.toml";
 
@@ -32,6 +33,8 @@ pub struct Assignment {
 pub struct Spec {
     pub recipe: Recipe,
     pub game: Option<Game>,
+    /// For the runs that belong to no case.
+    pub setup: Setup,
     pub cases: Vec<Case>,
     pub comparison: Comparison,
     pub functions: Vec<String>,
@@ -43,8 +46,8 @@ pub struct Spec {
 impl Spec {
     /// For a program that is checked with no assignment.
     pub fn rules_only() -> Spec {
-        let (recipe, cases, comparison, functions) = Default::default();
-        Spec { recipe, game: Some(Game { handout: None }), cases, comparison, functions, budget_seconds: None }
+        let (recipe, setup, cases, comparison, functions) = Default::default();
+        Spec { recipe, game: Some(Game { handout: None }), setup, cases, comparison, functions, budget_seconds: None }
     }
 }
 
@@ -69,24 +72,33 @@ impl Assignment {
     pub fn open(path: &Path) -> Result<Assignment> {
         let mut folder = Folder::new(path);
         let settings = Settings::read(&mut folder)?;
-        let fixtures = fixture::read_all(&mut folder, settings.handout())?;
+        let shared = setup::read_shared(&mut folder)?;
+        let fixtures = fixture::read_all(&mut folder, settings.handout(), &shared)?;
         settings.check_fixture_names(&fixtures)?;
         let name = path.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let assignment = Assignment::assemble(name, settings, fixtures, |fixture| golden::read(&mut folder, fixture))?;
+        let assignment =
+            Assignment::assemble(name, settings, shared, fixtures, |fixture| golden::read(&mut folder, fixture))?;
         Ok(Assignment { files: folder.used, ..assignment })
     }
 
     pub fn built_in(handout: &'static Handout) -> Result<Assignment> {
         let settings = Settings::parse(&template::settings(Some(handout), ""), Path::new(SETTINGS_FILE))?;
-        Assignment::assemble(handout.name.to_owned(), settings, fixture::built_in(handout)?, |fixture| {
-            golden::cut(&golden::of_handout(handout, fixture)?, fixture)
-                .context("the game's transcript lacks its input")
-        })
+        Assignment::assemble(
+            handout.name.to_owned(),
+            settings,
+            Setup::default(),
+            fixture::built_in(handout)?,
+            |fixture| {
+                golden::cut(&golden::of_handout(handout, fixture)?, fixture)
+                    .context("the game's transcript lacks its input")
+            },
+        )
     }
 
     fn assemble(
         name: String,
         settings: Settings,
+        setup: Setup,
         fixtures: Vec<Fixture>,
         mut golden: impl FnMut(&Fixture) -> Result<Golden>,
     ) -> Result<Assignment> {
@@ -98,7 +110,8 @@ impl Assignment {
             // A handout does not say what happens when the input ends early.
             if settings.handout().is_none() || golden.ends_with(&Stop::Exited(0)) {
                 let (is_hidden, end_input) = (settings.hides(&fixture.name), settings.end_input);
-                cases.push(Case { name: fixture.name, input: fixture.lines, end_input, golden, is_hidden });
+                let setup = fixture.setup();
+                cases.push(Case { name: fixture.name, setup, input: fixture.lines, end_input, golden, is_hidden });
             }
         }
         anyhow::ensure!(
@@ -108,6 +121,7 @@ impl Assignment {
         let spec = Spec {
             recipe: settings.recipe(),
             game: settings.game(),
+            setup,
             comparison: settings.compare,
             functions: items().flat_map(|item| item.functions.clone()).collect(),
             budget_seconds: settings.budget_seconds.map(u32::from),

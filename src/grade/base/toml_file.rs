@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
+use serde::de::DeserializeOwned;
 
 use super::text::{pattern, suggestion};
 
@@ -15,13 +16,27 @@ pub struct TomlFile {
 
 impl TomlFile {
     /// Refuses a file from a later release before it stumbles over what is new there.
-    pub fn parse<T: serde::de::DeserializeOwned>(text: &str, path: &Path, format: i64) -> Result<(T, TomlFile)> {
+    pub fn parse<T: DeserializeOwned>(text: &str, path: &Path, format: i64) -> Result<(T, TomlFile)> {
+        TomlFile::parse_with(text, path, format, None)
+    }
+
+    /// For a small file, which is of the first format unless it says otherwise.
+    pub fn parse_or_first<T: DeserializeOwned>(text: &str, path: &Path, format: i64) -> Result<(T, TomlFile)> {
+        TomlFile::parse_with(text, path, format, Some(1))
+    }
+
+    fn parse_with<T: DeserializeOwned>(
+        text: &str,
+        path: &Path,
+        format: i64,
+        unstated: Option<i64>,
+    ) -> Result<(T, TomlFile)> {
         let file = TomlFile { path: path.to_owned(), text: text.to_owned() };
         let explain = |error: toml::de::Error| {
             file.mistake(error.span().unwrap_or(0..0), &with_suggestion(error.message(), text))
         };
         let table: toml::Table = toml::from_str(text).map_err(explain)?;
-        match table.get("format").and_then(toml::Value::as_integer) {
+        match table.get("format").map_or(unstated, toml::Value::as_integer) {
             Some(found) if found == format => Ok((toml::from_str(text).map_err(explain)?, file)),
             Some(found) if found > format => {
                 Err(file.mistake_at_key(0, "format", "this format is from a later release; upgrade ttt-grade"))
@@ -56,9 +71,10 @@ fn with_suggestion(message: &str, text: &str) -> String {
             )
         }
         _ if message.starts_with("missing field") => format!("{}; add it", message.replace("field", "setting")),
-        _ if message.starts_with("invalid") => {
-            message.replace("f64", "a number, without quotes").replace("u64", "a whole number")
-        }
+        _ if message.starts_with("invalid") => message
+            .replace("f64", "a number, without quotes")
+            .replace("u64", "a whole number")
+            .replace("a sequence", "a list, such as [\"one\", \"two\"]"),
         _ if text.contains(['“', '”']) => format!("{message}; use straight quotes, not curly ones"),
         _ if text.contains('\u{a0}') => format!("{message}; the file has non-breaking spaces, so retype the spaces"),
         _ => format!("{message}; a setting reads `name = \"text\"` or `name = 5`"),

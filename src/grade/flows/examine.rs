@@ -11,7 +11,7 @@ use crate::base::text::one_line;
 use crate::checks::tictactoe::{self, Game, GameNotation, Judgement};
 use crate::checks::transcript::{AnyProgram, Comparer, Notation};
 use crate::languages::{self, Built, Failure, Source};
-use crate::model::{Doubt, Evidence, Finding, Kind, Pace, Recipe, Refusal, Submission};
+use crate::model::{Doubt, Evidence, Finding, Kind, Pace, Program, Recipe, Refusal, Submission};
 use crate::run::Runner;
 
 const STANDARD_BUDGET: u32 = 120;
@@ -109,6 +109,7 @@ impl Examiner<'_> {
     }
 
     fn judge(&self, game: Game, runners: &mut Vec<Runner>) -> Result<Judgement> {
+        runners[0].set_up(&self.spec.setup)?;
         for _ in 1..self.jobs {
             runners.push(runners[0].twin()?);
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::assignment::{Fixture, Folder, SETTINGS_FILE, Settings, fixture, golden, template};
+use crate::assignment::{Fixture, Folder, SETTINGS_FILE, Settings, fixture, golden, setup, template};
 use crate::base::files;
 use crate::base::snapshot::{Snapshot, pending_path};
 use crate::checks::tictactoe::Handout;
@@ -69,8 +69,10 @@ pub fn record(folder: &Path) -> Result<(usize, Vec<String>)> {
     let mut pending = 0;
     for (fixture, snapshot) in snapshots {
         let path = folder.join(golden::file_name(&fixture));
-        let is_same =
-            |old: &Snapshot| old.body == snapshot.body.trim_end() && old.info("input") == snapshot.info("input");
+        let is_same = |old: &Snapshot| {
+            old.body == snapshot.body.trim_end()
+                && ["input", "setup", "files"].iter().all(|key| old.info(key) == snapshot.info(key))
+        };
         if Snapshot::read(&path)?.is_some_and(|old| is_same(&old)) {
             let _ = fs::remove_file(pending_path(&path));
         } else {
@@ -84,7 +86,8 @@ pub fn record(folder: &Path) -> Result<(usize, Vec<String>)> {
 type Recordings = Vec<(Fixture, Snapshot)>;
 
 fn play_fixtures(folder: &Path, settings: &Settings) -> Result<(Recordings, Vec<String>)> {
-    let fixtures = fixture::read_all(&mut Folder::new(folder), settings.handout())?;
+    let shared = setup::read_shared(&mut Folder::new(folder))?;
+    let fixtures = fixture::read_all(&mut Folder::new(folder), settings.handout(), &shared)?;
     let (mut snapshots, mut notes) = (Vec::new(), Vec::new());
     // A reference may need `build` and `run`, which the teacher can only set after `init`.
     if fixtures.is_empty() {
@@ -108,6 +111,7 @@ fn play_fixtures(folder: &Path, settings: &Settings) -> Result<(Recordings, Vec<
         })?
         .runner;
     for fixture in fixtures {
+        runner.set_up(&fixture.setup())?;
         let transcript = runner.play(Pace::Fresh, &fixture.lines, settings.end_input)?;
         match transcript.stop() {
             _ if settings.leaves_open(&fixture) => {}

@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Stop;
+use super::{Setup, Stop};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Case {
     /// The fixture's.
     pub name: String,
+    pub setup: Setup,
     pub input: Vec<String>,
     /// Whether the end of input follows the last line.
     pub end_input: bool,

@@ -8,6 +8,7 @@ mod recipe;
 mod rubric;
 #[cfg(test)]
 pub mod scripted;
+mod setup;
 mod student;
 mod submission;
 mod transcript;
@@ -18,6 +19,7 @@ pub use grade::*;
 pub use program::*;
 pub use recipe::*;
 pub use rubric::*;
+pub use setup::*;
 pub use student::*;
 pub use submission::*;
 pub use transcript::*;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Step, Stop, Transcript};
+use super::{Setup, Step, Stop, Transcript};
 
 /// A terminal's end of input lasts for one read, and a file's for all of them.
 const MOST_ENDS_OF_INPUT: usize = 10_000;
@@ -17,6 +17,11 @@ pub enum Pace {
 
 /// An error is a fault of the grader's, never of the program's.
 pub trait Program: Send {
+    /// Holds for every run that is started from now on.
+    fn set_up(&mut self, _setup: &Setup) -> Result<()> {
+        Ok(())
+    }
+
     /// Abandons any run in hand and begins a new one.
     fn start(&mut self, pace: Pace) -> Result<Step>;
     /// The program must be waiting, here and in `end_input`.

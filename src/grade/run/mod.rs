@@ -8,6 +8,7 @@ pub mod sandbox;
 pub mod scratch;
 mod screen;
 mod session;
+mod setup;
 mod terminal;
 pub mod tree;
 mod waiting;

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 
 use super::sandbox::{Launch, Sandbox};
 use super::session::Session;
-use super::{CrashReader, scratch, tree};
-use crate::model::{Limits, Pace, Program, Step};
+use super::{CrashReader, scratch, setup, tree};
+use crate::model::{Limits, Pace, Program, Setup, Step};
 
 /// Of the time limit. A quick run that needs more is run again at a fresh pace.
 const QUICK_TIME_SHARE: f64 = 0.3;
@@ -48,6 +48,7 @@ pub struct Runner {
     program: Arc<Artifact>,
     session: Option<Session>,
     sandbox: Sandbox,
+    setup: Setup,
     pristine: Option<u64>,
 }
 
@@ -64,13 +65,19 @@ impl Runner {
         tree::copy(sandbox.folder(), &files).context("cannot keep a copy of the built program")?;
         let program =
             Arc::new(Artifact { files, readable: sandbox.readable().to_vec(), ordinary, shortcut, limits, read_crash });
-        Ok(Runner { program, session: None, sandbox, pristine: None })
+        Ok(Runner { program, session: None, sandbox, setup: Setup::default(), pristine: None })
     }
 
     /// Another runner of the same program, in a sandbox of its own.
     pub fn twin(&self) -> Result<Runner> {
         let sandbox = Sandbox::new(self.program.readable.clone())?;
-        Ok(Runner { program: Arc::clone(&self.program), session: None, sandbox, pristine: None })
+        Ok(Runner {
+            program: Arc::clone(&self.program),
+            session: None,
+            sandbox,
+            setup: self.setup.clone(),
+            pristine: None,
+        })
     }
 
     fn quick_launch(&self) -> Launch {
@@ -84,16 +91,33 @@ impl Runner {
     fn restore_files(&mut self) -> Result<()> {
         let folder = self.sandbox.folder().to_owned();
         if self.pristine.is_none() || tree::fingerprint(&folder).ok() != self.pristine {
-            self.sandbox
-                .edit_files(|folder| tree::empty(folder).and_then(|()| tree::copy(&self.program.files, folder)))?;
+            self.sandbox.edit_files(|folder| {
+                tree::empty(folder)?;
+                tree::copy(&self.program.files, folder)?;
+                setup::place_files(folder, &self.program.ordinary.subfolder, &self.setup)
+            })?;
             self.pristine = Some(tree::fingerprint(&folder)?);
         }
         Ok(())
     }
+
+    fn with_outputs(&self, step: Step) -> Step {
+        let Artifact { ordinary, limits, .. } = &*self.program;
+        setup::add_outputs(step, self.sandbox.folder(), &ordinary.subfolder, &self.setup, *limits)
+    }
 }
 
 impl Program for Runner {
+    fn set_up(&mut self, setup: &Setup) -> Result<()> {
+        if *setup != self.setup {
+            (self.setup, self.pristine) = (setup.clone(), None);
+        }
+        Ok(())
+    }
+
     fn start(&mut self, pace: Pace) -> Result<Step> {
+        // A warm runtime takes no arguments, and leaves unflushed the files that a program did not close.
+        let pace = if self.setup.args.is_empty() && self.setup.outputs.is_empty() { pace } else { Pace::Fresh };
         if let Some(session) = &mut self.session {
             if pace == Pace::Quick
                 && session.recycle(&self.sandbox)?
@@ -105,18 +129,23 @@ impl Program for Runner {
         }
         self.restore_files()?;
         let launch = match pace {
-            Pace::Fresh => self.sandbox.prepare(&self.program.ordinary, self.program.limits),
+            Pace::Fresh => {
+                self.sandbox.prepare(&setup::with_args(&self.program.ordinary, &self.setup.args), self.program.limits)
+            }
             Pace::Quick => self.quick_launch(),
         };
-        self.session.insert(Session::launch(&self.sandbox, &launch, self.program.read_crash)?).begin(&self.sandbox)
+        let session = self.session.insert(Session::launch(&self.sandbox, &launch, self.program.read_crash)?);
+        session.begin(&self.sandbox).map(|step| self.with_outputs(step))
     }
 
     fn type_line(&mut self, line: &str) -> Result<Step> {
-        self.session.as_mut().context("no program is running")?.type_line(&self.sandbox, line)
+        let session = self.session.as_mut().context("no program is running")?;
+        session.type_line(&self.sandbox, line).map(|step| self.with_outputs(step))
     }
 
     fn end_input(&mut self) -> Result<Step> {
-        self.session.as_mut().context("no program is running")?.end_input(&self.sandbox)
+        let session = self.session.as_mut().context("no program is running")?;
+        session.end_input(&self.sandbox).map(|step| self.with_outputs(step))
     }
 }
 

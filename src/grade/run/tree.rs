@@ -41,15 +41,19 @@ pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
         } else if metadata.is_symlink() {
             symlink(fs::read_link(path)?, target)
         } else if metadata.is_file() {
-            let mut copy = File::create(target)?;
-            io::copy(&mut File::open(path)?, &mut copy)?;
-            copy.set_permissions(Permissions::from_mode(metadata.mode() & 0o755 | 0o600))?;
-            // Long ago, so that a write shows in the fingerprint however coarse the clock is.
-            copy.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000))
+            write(&target, &mut File::open(path)?, metadata.mode() & 0o755 | 0o600)
         } else {
             Ok(())
         }
     })
+}
+
+pub fn write(path: &Path, contents: &mut impl io::Read, mode: u32) -> io::Result<()> {
+    let mut file = File::create(path)?;
+    io::copy(contents, &mut file)?;
+    file.set_permissions(Permissions::from_mode(mode))?;
+    // Long ago, so that a write shows in the fingerprint however coarse the clock is.
+    file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000))
 }
 
 pub fn give_to(folder: &Path, user: u32) -> io::Result<()> {

@@ -101,6 +101,7 @@ impl Comparer<'_> {
         let case = &self.cases[index];
         let sound = self.notation.sound_lines(index, case);
         let lines = &case.input[..sound.unwrap_or(usize::MAX).min(case.golden.screens.len() - 1)];
+        program.set_up(&case.setup)?;
         let transcript = program.play(pace, lines, case.end_input && sound.is_none())?;
         if let Some(package) = transcript.stop().missing_package() {
             // The name comes from the program, which could make it out of a hidden fixture's input.

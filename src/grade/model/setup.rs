@@ -1,0 +1,46 @@
+//! What a run is given besides its typed lines, and what is collected after it.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Setup {
+    pub args: Vec<String>,
+    /// Put where the program runs, in this order, over whatever is there.
+    pub files: Vec<DataFile>,
+    /// The paths of files that the program writes. They join the text of its last step.
+    pub outputs: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct DataFile {
+    /// Relative, `/`-separated, and safe to join to a folder.
+    pub path: String,
+    /// Stands for the bytes in the cache's key.
+    pub digest: String,
+    #[serde(skip)]
+    pub bytes: Arc<[u8]>,
+}
+
+impl DataFile {
+    pub fn new(path: String, bytes: Vec<u8>) -> DataFile {
+        DataFile { path, digest: blake3::hash(&bytes).to_hex().to_string(), bytes: bytes.into() }
+    }
+}
+
+impl PartialEq for DataFile {
+    fn eq(&self, other: &DataFile) -> bool {
+        self.path == other.path && self.digest == other.digest
+    }
+}
+
+/// The line of a transcript above the contents of an output file.
+pub fn output_heading(path: &str) -> String {
+    format!("[file {path}]")
+}
+
+/// The line of a transcript that stands for an output file that is not there.
+pub fn missing_output(path: &str) -> String {
+    format!("[file {path} was not written]")
+}

@@ -1,0 +1,97 @@
+//! Gives a program its arguments and data files, and reads back the files that it wrote.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use rustix::fs::{Mode, OFlags, openat};
+
+use super::{Invocation, tree};
+use crate::base::text::{decode, pattern};
+use crate::model::{Limit, Limits, Setup, Step, Stop, missing_output, output_heading};
+
+pub fn with_args(invocation: &Invocation, args: &[String]) -> Invocation {
+    let mut words = invocation.words.clone();
+    // A shell keeps its own arguments from the command that it runs.
+    if let [shell, option, script] = &mut words[..]
+        && shell.ends_with("sh")
+        && option == "-c"
+        && !args.is_empty()
+    {
+        if !pattern!(r"\$\{?[@*1-9]").is_match(script) {
+            *script = format!("{} \"$@\"", script.trim_end().trim_end_matches(';'));
+        }
+        words.push("sh".into());
+    }
+    words.extend_from_slice(args);
+    Invocation { words, ..invocation.clone() }
+}
+
+/// An output that was handed in is removed, so that only this run can have written it.
+pub fn place_files(root: &Path, subfolder: &Path, setup: &Setup) -> io::Result<()> {
+    for output in &setup.outputs {
+        make_room(root, &subfolder.join(output), false)?;
+    }
+    for file in &setup.files {
+        let path = subfolder.join(&file.path);
+        make_room(root, &path, true)?;
+        tree::write(&root.join(path), &mut &*file.bytes, 0o644)?;
+    }
+    Ok(())
+}
+
+/// Removes what stands at `path`, and whatever is no real folder on the way there.
+fn make_room(root: &Path, path: &Path, makes_folders: bool) -> io::Result<()> {
+    let (mut place, mut parts) = (root.to_owned(), path.iter().peekable());
+    while let Some(part) = parts.next() {
+        place.push(part);
+        let is_on_the_way = parts.peek().is_some();
+        match place.symlink_metadata() {
+            Ok(found) if found.is_dir() && is_on_the_way => continue,
+            Ok(_) => tree::remove(&place)?,
+            Err(_) => {}
+        }
+        if is_on_the_way && makes_folders {
+            fs::create_dir(&place)?;
+        }
+    }
+    Ok(())
+}
+
+/// Once the program has exited, each output follows its last words.
+pub fn add_outputs(mut step: Step, root: &Path, subfolder: &Path, setup: &Setup, limits: Limits) -> Step {
+    if !matches!(step.stop, Stop::Exited(_)) {
+        return step;
+    }
+    let most_bytes = limits.output_kb * 1024;
+    for output in &setup.outputs {
+        let shown = match read_within(root, &subfolder.join(output), most_bytes + 1) {
+            Ok(bytes) if bytes.len() as u64 > most_bytes => return Step { stop: Stop::Limited(Limit::Files), ..step },
+            Ok(bytes) => format!("{}\n{}", output_heading(output), decode(&bytes)),
+            Err(_) => missing_output(output),
+        };
+        end_line(&mut step.text);
+        step.text += &shown;
+        end_line(&mut step.text);
+    }
+    step
+}
+
+fn end_line(text: &mut String) {
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+}
+
+/// Follows no link, since the grader can read much that the program must not.
+fn read_within(root: &Path, path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let open = |folder: File, name| openat(folder, name, flags, Mode::empty()).map(File::from);
+    let file = path.iter().try_fold(File::open(root)?, open)?;
+    if !file.metadata()?.is_file() {
+        return Err(io::ErrorKind::NotFound.into());
+    }
+    let mut bytes = Vec::new();
+    file.take(most_bytes).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,57 @@
+//! Fixtures with arguments, data files and output files.
+
+use std::fs;
+
+use crate::course::{Course, assert_has, changed};
+
+/// Copies the first lines of a file into a report.
+const HEAD: &str = "echo \"Reading $2\"\nhead -n \"$1\" \"$2\" > report.txt\necho spoilt > \"$2\"\n";
+
+/// Out of 4 points: building, and the fixtures `own`, `plain` and `shared`.
+fn lab() -> Course {
+    let course = Course::greeter();
+    course.write("reference/main.sh", HEAD);
+    course.write("hw5/files/my data.txt", "a\nb\nc\n");
+    course.write("hw5/fixtures/own.files/my data.txt", "x\ny\nz\n");
+    for (name, lines) in [("own", 1), ("plain", 3), ("shared", 2)] {
+        let settings = format!("args = [{lines}, 'my data.txt']\r\noutputs = ['report.txt']\r\n");
+        course.write(&format!("hw5/fixtures/{name}.toml"), format!("\u{feff}{settings}"));
+        course.add_fixture(name, "");
+    }
+    course
+}
+
+#[test]
+fn arguments_and_files_reach_the_program_and_its_outputs_are_compared() {
+    let course = lab();
+    assert_has(&course.read("hw5/snapshots/own.snap"), "Reading my data.txt\n[file report.txt]\nx\n[exit 0]");
+    assert_has(&course.read("hw5/snapshots/shared.snap"), "[file report.txt]\na\nb\n[exit 0]");
+    course.hand_in_script("right", HEAD);
+    course.write("class/right/my data.txt", "the student's own\n");
+    course.hand_in_script("wrong", &changed(HEAD, "head", "tail"));
+    course.hand_in_script("stale", "echo \"Reading $2\"\n");
+    course.write("class/stale/report.txt", "x\n");
+    course.hand_in_script("link", "echo \"Reading $2\"\nln -s \"$2\" report.txt\n");
+    course.grade();
+    assert_eq!(course.standing("right"), "4 graded");
+    // All three lines are the same from either end.
+    assert_eq!(course.cells("wrong", &["score", "transcript: plain"]), "2 1");
+    assert_eq!([course.cells("stale", &["score"]), course.cells("link", &["score"])], ["1", "1"]);
+}
+
+#[test]
+fn a_changed_or_stray_setup_is_refused() {
+    let course = lab();
+    for (file, text, complaint) in [
+        ("hw5/files/my data.txt", "new\n", "was recorded with other arguments, outputs or data files"),
+        ("hw5/fixtures/own.toml", "args = []\n", "own.snap was recorded with other arguments"),
+        ("hw5/fixtures/own.toml", "arg = []\n", "own.toml, line 1: unknown setting `arg`; did you mean `args`?"),
+    ] {
+        let original = course.read(file);
+        course.write(file, text);
+        assert_has(&course.refused(&["class", "hw5", "class"]), complaint);
+        course.write(file, original);
+    }
+    fs::remove_file(course.path("hw5/fixtures/own.txt")).unwrap();
+    assert_has(&course.refused(&["record", "hw5"]), "own.toml belongs to no fixture; add fixtures/own.txt");
+}
