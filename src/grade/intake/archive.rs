@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::os::unix::fs::FileExt;
-use std::sync::Arc;
+use std::io::{BufReader, Cursor, Read, Seek};
+use std::sync::{Arc, Mutex};
 
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
@@ -15,9 +14,14 @@ use super::{Refusal, names};
 
 const DIRECTORY_RECORD: &[u8] = b"PK\x01\x02";
 
+/// A file or bytes in memory.
+trait Reader: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Reader for T {}
+type Archive = ZipArchive<Box<dyn Reader>>;
+
 #[derive(Clone)]
 pub struct Member {
-    archive: Arc<ZipArchive<Reader>>,
+    archive: Arc<Mutex<Archive>>,
     index: usize,
     pub executable: bool,
 }
@@ -25,7 +29,7 @@ pub struct Member {
 impl Member {
     /// `None` if it unpacks to more than `most` bytes.
     pub fn read(&self, path: &str, most: u64) -> Result<Option<Vec<u8>>, Refusal> {
-        let mut archive = ZipArchive::clone(&self.archive);
+        let mut archive = self.archive.lock().expect("nothing panics under this lock");
         let file = archive.by_index(self.index).map_err(|error| refusal(path, error))?;
         // The zip crate finds this out only on reading, and then reports it as corruption.
         if !matches!(file.compression(), CompressionMethod::Stored | CompressionMethod::Deflated) {
@@ -38,8 +42,7 @@ impl Member {
 
 /// The class's download, which stays on disk.
 pub fn list_file(file: File) -> Result<Vec<Node>, ZipError> {
-    let length = file.metadata()?.len();
-    list(ZipArchive::new(Reader { backing: Arc::new(Backing::Disk(file)), length, position: 0 })?)
+    list(Archive::new(Box::new(BufReader::new(file)))?)
 }
 
 /// A student's own zip, whose entries are charged to `entries`.
@@ -49,9 +52,7 @@ pub fn list_bytes(path: &str, bytes: Vec<u8>, entries: &mut Allowance) -> Result
     }
     // Counted before parsing, which takes far more memory for each entry than the entry takes in the zip.
     entries.spend(bytes.windows(DIRECTORY_RECORD.len()).filter(|window| *window == DIRECTORY_RECORD).count())?;
-    let length = bytes.len() as u64;
-    let reader = Reader { backing: Arc::new(Backing::Memory(bytes)), length, position: 0 };
-    let archive = ZipArchive::new(reader).map_err(|error| refusal(path, error))?;
+    let archive = Archive::new(Box::new(Cursor::new(bytes))).map_err(|error| refusal(path, error))?;
     // One entry can imply dozens of folders, and each costs memory in the tree.
     let mut folders = HashSet::new();
     for name in archive.file_names_raw() {
@@ -97,8 +98,9 @@ fn refusal(path: &str, error: ZipError) -> Refusal {
     }
 }
 
-fn list(archive: ZipArchive<Reader>) -> Result<Vec<Node>, ZipError> {
-    let archive = Arc::new(archive);
+fn list(archive: Archive) -> Result<Vec<Node>, ZipError> {
+    let shared = Arc::new(Mutex::new(archive));
+    let archive = shared.lock().expect("nothing panics under this lock");
     let mut root = Folder::default();
     for index in 0..archive.len() {
         let entry = archive.by_index_data(index)?;
@@ -110,7 +112,7 @@ fn list(archive: ZipArchive<Reader>) -> Result<Vec<Node>, ZipError> {
             None
         } else {
             let executable = entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
-            Some(Content::ZippedFile(Member { archive: Arc::clone(&archive), index, executable }))
+            Some(Content::ZippedFile(Member { archive: Arc::clone(&shared), index, executable }))
         };
         root.insert(&path, content);
     }
@@ -152,42 +154,5 @@ impl Folder {
         }
         nodes.sort_by(|left, right| left.name.cmp(&right.name));
         nodes
-    }
-}
-
-/// Each clone has a position of its own, so threads share one parsed directory and need no lock.
-#[derive(Clone)]
-struct Reader {
-    backing: Arc<Backing>,
-    length: u64,
-    position: u64,
-}
-
-enum Backing {
-    Disk(File),
-    Memory(Vec<u8>),
-}
-
-impl Read for Reader {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = match &*self.backing {
-            _ if self.position >= self.length => 0,
-            Backing::Disk(file) => file.read_at(buffer, self.position)?,
-            Backing::Memory(bytes) => (&bytes[self.position as usize..]).read(buffer)?,
-        };
-        self.position += count as u64;
-        Ok(count)
-    }
-}
-
-impl Seek for Reader {
-    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
-        let position = match target {
-            SeekFrom::Start(offset) => Some(offset),
-            SeekFrom::End(offset) => self.length.checked_add_signed(offset),
-            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
-        };
-        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
-        Ok(self.position)
     }
 }

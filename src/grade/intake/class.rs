@@ -9,6 +9,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 use super::layout::{self, HandIn};
 use super::tree::{Content, Node};
 use super::{Refusal, Student, Submission, archive, gather, names};
+use crate::base::files::digest;
 
 /// Leaves room, within 120 bytes, for the endings that tell equal ids apart.
 const ID_BYTES: usize = 96;
@@ -102,5 +103,5 @@ fn safe_id(wanted: &str) -> String {
 }
 
 fn short_hash(text: &str) -> String {
-    blake3::hash(text.as_bytes()).to_hex()[..6].to_owned()
+    digest(&[text])[..6].to_owned()
 }

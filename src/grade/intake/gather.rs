@@ -82,7 +82,8 @@ impl Gatherer {
         let in_dependency = names::is_dependency(folder);
         for node in nodes {
             let is_link = matches!(node.content, Content::Link);
-            if if in_dependency { is_link } else { litter::is_litter(node) } {
+            let is_ignored = if in_dependency { is_link } else { litter::is_litter(node) };
+            if is_ignored {
                 continue;
             }
             let path = format!("{folder}{}", node.name);

@@ -17,27 +17,18 @@ pub const PATH_BYTES: usize = 1024;
 
 /// What is left of one limit.
 pub struct Allowance {
-    limit: u64,
-    left: u64,
-    unit: Unit,
-}
-
-enum Unit {
-    Bytes,
-    Count(&'static str),
+    pub left: u64,
+    /// The whole limit, in words.
+    limit: String,
 }
 
 impl Allowance {
     pub fn bytes(limit: u64) -> Self {
-        Self { limit, left: limit, unit: Unit::Bytes }
+        Self { left: limit, limit: format!("{} MiB", limit / MIB) }
     }
 
-    pub fn count(limit: usize, things: &'static str) -> Self {
-        Self { limit: limit as u64, left: limit as u64, unit: Unit::Count(things) }
-    }
-
-    pub fn left(&self) -> u64 {
-        self.left
+    pub fn count(limit: usize, things: &str) -> Self {
+        Self { left: limit as u64, limit: format!("{limit} {things}") }
     }
 
     pub fn spend(&mut self, amount: usize) -> Result<(), Refusal> {
@@ -46,10 +37,7 @@ impl Allowance {
     }
 
     pub fn exceeded(&self) -> Refusal {
-        let limit = match self.unit {
-            Unit::Bytes => format!("{} MiB", self.limit / MIB),
-            Unit::Count(things) => format!("{} {things}", self.limit),
-        };
+        let limit = &self.limit;
         Refusal::Student(format!(
             "The submission is over the limit of {limit}; submit only the source files and the report."
         ))

@@ -75,9 +75,9 @@ impl Node {
     pub fn read(&self, path: &str, allowance: &mut Allowance) -> Result<SubmittedFile, Refusal> {
         let (bytes, executable) = match &self.content {
             Content::DiskFile(file) => {
-                (read_file(file, allowance.left()).map_err(|error| unreadable(file, &error))?, has_execute_bit(file))
+                (read_file(file, allowance.left).map_err(|error| unreadable(file, &error))?, has_execute_bit(file))
             }
-            Content::ZippedFile(member) => (member.read(path, allowance.left())?, member.executable),
+            Content::ZippedFile(member) => (member.read(path, allowance.left)?, member.executable),
             Content::Refused(refusal) => return Err(refusal.clone()),
             Content::Link | Content::DiskFolder(_) | Content::ZippedFolder(_) => {
                 return Err(Refusal::Student(format!(

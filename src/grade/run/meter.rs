@@ -8,6 +8,8 @@ use super::{Limit, Limits, tree};
 
 /// How often the costlier measurements are taken, however often the program stops for input.
 const SURVEY_INTERVAL: Duration = Duration::from_millis(100);
+/// All files together may take this many times the limit for one.
+const FILES_TOGETHER: u64 = 4;
 
 #[derive(Default)]
 pub struct Meter {
@@ -47,7 +49,9 @@ impl Meter {
             Limit::Cpu
         } else if asleep.as_secs_f64() > limits.wall_seconds {
             Limit::Wall
-        } else if survey_is_due && tree::size(sandbox.folder()) > sandbox.given_bytes() + (limits.file_mb << 22) {
+        } else if survey_is_due
+            && tree::size(sandbox.folder()) > sandbox.given_bytes() + FILES_TOGETHER * (limits.file_mb << 20)
+        {
             Limit::Files
         } else {
             return None;
@@ -59,5 +63,5 @@ impl Meter {
 /// reserved, and a JVM reserves in proportion to the machine.
 pub fn reservable_bytes(limits: Limits) -> u64 {
     let machine = rustix::system::sysinfo();
-    (limits.memory_mb << 22) + machine.totalram * u64::from(machine.mem_unit) / 32
+    4 * (limits.memory_mb << 20) + machine.totalram * u64::from(machine.mem_unit) / 32
 }

@@ -53,7 +53,7 @@ struct Page {
     /// The first line since the screen was last cleared.
     top: usize,
     new_from: usize,
-    /// The program placed the cursor itself, so the whole page is its picture.
+    /// The program has moved the cursor to a position, so a change shows the whole page again.
     placed: bool,
     skipped_cells: usize,
 }

@@ -19,7 +19,7 @@ use super::{CrashReader, WaitDetection, crash};
 use crate::base::text::pattern;
 use crate::model::{Limit, Limits, Step, Stop};
 
-/// A few bytes that change a picture in place show all of it again.
+/// Redrawing in place shows the whole screen again, so a few bytes of output can make much text.
 const MOST_TEXT_PER_BYTE: usize = 16;
 const AUDIT_INTERVAL: Duration = Duration::from_millis(10);
 const SHORTEST_NAP: Duration = Duration::from_micros(30);
@@ -27,7 +27,7 @@ const LONGEST_NAP: Duration = Duration::from_millis(2);
 /// How long silence must last to count as waiting, when there is no better sign.
 const PATIENCE: Duration = Duration::from_secs(2);
 const PATIENCE_IN_A_HURRY: Duration = Duration::from_millis(40);
-/// A longer timer belongs to the runtime's housekeeping rather than to a pause.
+/// A longer timer is taken to be the runtime's own, and not a pause of the program's.
 const LONGEST_PAUSE: Duration = Duration::from_secs(6);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -119,14 +119,13 @@ impl Session {
 
     /// Takes in one batch of output, and returns its size.
     fn read_output(&mut self) -> Result<usize> {
-        let mut output = std::mem::take(&mut self.game.output);
-        output.reserve(4096);
-        let read = rustix::io::read(self.output(), rustix::buffer::spare_capacity(&mut output));
-        self.game.output = output;
-        match read {
-            Err(Errno::AGAIN | Errno::INTR | Errno::IO) => Ok(0),
-            read => Ok(read?),
-        }
+        let mut batch = [0; 4096];
+        let length = match rustix::io::read(self.output(), &mut batch) {
+            Err(Errno::AGAIN | Errno::INTR | Errno::IO) => 0,
+            read => read?,
+        };
+        self.game.output.extend(&batch[..length]);
+        Ok(length)
     }
 
     pub fn stop(&mut self, sandbox: &Sandbox) -> Result<()> {
@@ -305,7 +304,7 @@ impl Session {
                     && (census.threads > 1 || self.terminal.takes_single_keys()? || !Terminal::can_see_readers())
             }
         };
-        // A census is not instant: work may have passed from a thread not yet counted to one already counted.
+        // Look again: while /proc was being read, work may have passed to a thread that was already counted.
         Ok(seems_to && (census.threads == 1 || !Census::take(sandbox.warden(), self.limits.processes).any_busy))
     }
 }

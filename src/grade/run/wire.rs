@@ -1,6 +1,6 @@
 //! The socket over which a warm runtime plays. A terminal would cost two kernel threads' work for every move.
 //!
-//! It is the runtime's standard output, and also what its announced reads take from. `docs/performance.md` has the protocol.
+//! It is the runtime's standard output, and also what its announced reads take from. `docs/architecture.md` has the protocol.
 
 use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd};

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, ensure};
 
-use super::printable;
 use super::table::{self, Row};
 use super::titles::{self, Role, squash};
+use crate::base::text::one_line;
 use crate::model::IdentifierKind;
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
@@ -113,7 +113,7 @@ impl Book {
         names.dedup();
         names.retain(|name| !name.is_empty());
         let group = squash(cell(Role::Group));
-        Some(StudentRow { row, label: printable(&label), names, identifiers, group })
+        Some(StudentRow { row, label: one_line(&label), names, identifiers, group })
     }
 }
 

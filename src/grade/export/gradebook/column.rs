@@ -1,23 +1,13 @@
 //! Chooses the column to fill.
 
-use std::sync::LazyLock;
-
 use anyhow::bail;
-use regex_lite::Regex;
+use regex_lite::Captures;
 
 use super::book::Book;
+use super::number;
 use super::titles::{Role, squash};
-use super::{number, printable};
+use crate::base::text::{one_line, pattern};
 
-/// How Blackboard, Canvas and Moodle's export title an assignment's column.
-static FORMS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-    [
-        r"(?s)^(?<name>.*?)\s*(?:\[[^\[:]*:\s*(?<maximum>[\d.,]+)?(?<display>[^\[]*)\])?\s*\|(?<id>\d+)$",
-        r"(?s)^(?<name>.*?)\s*\((?<id>\d+)\)$",
-        r"(?s)^[^:]+:\s*(?<name>.*?)\s*\((?<display>[^()]+)\)$",
-    ]
-    .map(|form| Regex::new(form).expect("the pattern is a valid constant"))
-});
 /// Endings of the names of columns that the course system works out by itself.
 const COMPUTED: &[&str] = &[
     "total",
@@ -72,13 +62,13 @@ pub fn choose(book: &Book, assignment_name: &str, wanted: Option<&str>) -> anyho
         bail!("the gradebook has no column for points; create the assignment's column there and download it again");
     }
     let (amount, listed) = if found.is_empty() { ("no", candidates) } else { ("more than one", found) };
-    let titles: String = listed.iter().map(|column| format!("\n  {}", printable(&column.title))).collect();
+    let titles: String = listed.iter().map(|column| format!("\n  {}", one_line(&column.title))).collect();
     let sought = wanted.unwrap_or(assignment_name);
     bail!("{amount} column of the gradebook matches `{sought}`; give --column with one of these titles:{titles}")
 }
 
 fn asked_for<'a>(columns: &'a [Column], candidates: &[&'a Column], wanted: &str) -> Vec<&'a Column> {
-    let is_it = |column: &&Column| printable(&column.title) == wanted || column.id.as_deref() == Some(wanted);
+    let is_it = |column: &&Column| one_line(&column.title) == wanted || column.id.as_deref() == Some(wanted);
     let exact: Vec<&Column> = columns.iter().filter(is_it).collect();
     if exact.is_empty() { named(candidates, wanted) } else { exact }
 }
@@ -108,10 +98,20 @@ fn words(name: &str) -> String {
     format!(" {} ", words.filter(|word| !word.is_empty()).map(spell).collect::<Vec<_>>().join(" "))
 }
 
+/// As Blackboard, Canvas and Moodle's export title an assignment's column.
+fn parse_title(title: &str) -> Option<Captures<'_>> {
+    let forms = [
+        pattern!(r"(?s)^(?<name>.*?)\s*(?:\[[^\[:]*:\s*(?<maximum>[\d.,]+)?(?<display>[^\[]*)\])?\s*\|(?<id>\d+)$"),
+        pattern!(r"(?s)^(?<name>.*?)\s*\((?<id>\d+)\)$"),
+        pattern!(r"(?s)^[^:]+:\s*(?<name>.*?)\s*\((?<display>[^()]+)\)$"),
+    ];
+    forms.iter().find_map(|form| form.captures(title))
+}
+
 impl Column {
     fn new(book: &Book, index: usize) -> Self {
         let title = &book.header[index];
-        let parts = FORMS.iter().find_map(|form| form.captures(title));
+        let parts = parse_title(title);
         let part = |name| parts.as_ref()?.name(name).map(|found| found.as_str());
         let name = part("name").unwrap_or(title);
         let is_certain = book.roles[index] == Some(Role::Grade) && book.is_worksheet();
@@ -133,7 +133,7 @@ impl Column {
     }
 
     pub fn warnings(&self, assignment_name: &str, max_score: f64) -> Vec<String> {
-        let title = printable(&self.title);
+        let title = one_line(&self.title);
         let mut warnings = Vec::new();
         if !self.is_certain && words(&self.name) != words(assignment_name) {
             warnings.push(format!("`{title}` was taken for {assignment_name}; give --column if that is wrong"));

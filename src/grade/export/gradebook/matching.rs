@@ -2,19 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::FinalScore;
 use super::book::StudentRow;
 use super::titles::squash;
+use super::{Filled, FinalScore};
 use crate::model::IdentifierKind::{self, CanvasUser, Email, Label, MoodleParticipant, StudentNumber, Username};
 use crate::model::Person;
-
-#[derive(Default)]
-pub struct Matches<'a> {
-    pub pairs: Vec<(&'a StudentRow, &'a FinalScore<'a>)>,
-    pub not_in_gradebook: Vec<String>,
-    pub without_submission: Vec<String>,
-    pub warnings: Vec<String>,
-}
 
 /// The rows that one person on one submission may be.
 struct Claim<'a> {
@@ -31,13 +23,18 @@ enum Basis {
     Name,
 }
 
-pub fn pair<'a>(entries: &'a [StudentRow], grades: &'a [FinalScore<'a>]) -> Matches<'a> {
+/// Notes in `report` whatever could not be paired.
+pub fn pair<'a>(
+    entries: &'a [StudentRow],
+    grades: &'a [FinalScore<'a>],
+    report: &mut Filled,
+) -> Vec<(&'a StudentRow, &'a FinalScore<'a>)> {
     let index = Index::new(entries);
-    let mut matches = Matches::default();
+    let mut pairs = Vec::new();
     let mut claims = Vec::new();
     for grade in grades {
         if grade.student.people.is_empty() {
-            matches.not_in_gradebook.push(grade.student.id.clone());
+            report.not_in_gradebook.push(grade.student.id.clone());
         }
         for person in &grade.student.people {
             let (rows, basis) = index.rows_for(person);
@@ -59,23 +56,23 @@ pub fn pair<'a>(entries: &'a [StudentRow], grades: &'a [FinalScore<'a>]) -> Matc
         } else {
             None
         };
-        matches.warnings.extend(doubt.map(|doubt| format!("{who} {doubt}; enter that score by hand")));
+        report.warnings.extend(doubt.map(|doubt| format!("{who} {doubt}; enter that score by hand")));
         if doubt.is_some() || claim.rows.is_empty() {
-            matches.not_in_gradebook.push(who);
+            report.not_in_gradebook.push(who);
             continue;
         }
         for entry in claim.rows.iter().map(|&row| &entries[row]) {
-            matches.pairs.push((entry, claim.grade));
+            pairs.push((entry, claim.grade));
             // Canvas names a group's files after the group, with the id of only one member.
             if claim.person.identifiers.iter().any(|known| known.kind == CanvasUser) && !is_named(entry, claim.person) {
                 let label = &entry.label;
-                matches.warnings.push(format!("{who} went to {label} only; if it is a group, copy it to the others"));
+                report.warnings.push(format!("{who} went to {label} only; if it is a group, copy it to the others"));
             }
         }
     }
     let unclaimed = entries.iter().zip(&claimants).filter(|(_, claims)| claims.is_empty());
-    matches.without_submission = unclaimed.map(|(entry, _)| entry.label.clone()).collect();
-    matches
+    report.without_submission = unclaimed.map(|(entry, _)| entry.label.clone()).collect();
+    pairs
 }
 
 impl Claim<'_> {

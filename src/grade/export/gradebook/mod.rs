@@ -11,6 +11,7 @@ mod table;
 mod tests;
 mod titles;
 
+use crate::base::text::one_line;
 use crate::model::Student;
 use book::Book;
 use encoding::Decoded;
@@ -47,20 +48,15 @@ pub fn fill(
     let decoded = Decoded::new(original)?;
     let book = Book::read(&decoded.text)?;
     let column = column::choose(&book, assignment_name, column)?;
-    let matches = matching::pair(&book.entries, grades);
     let mut filled = Filled {
-        column: printable(&book.header[column.index]),
-        not_in_gradebook: matches.not_in_gradebook,
-        without_submission: matches.without_submission,
+        column: one_line(&book.header[column.index]),
         warnings: column.warnings(assignment_name, max_score),
         ..Filled::default()
     };
-    filled.warnings.extend(matches.warnings);
-
     let decimal_comma = book.uses_decimal_comma(column.index);
     let mut edits = Vec::new();
     let mut replaced = 0;
-    for (entry, grade) in matches.pairs {
+    for (entry, grade) in matching::pair(&book.entries, grades, &mut filled) {
         let before = entry.row.text(column.index);
         let Some(score) = grade.score.filter(|score| score.is_finite()) else {
             filled.left_pending.push(grade.student.id.clone());
@@ -89,9 +85,4 @@ pub fn fill(
 /// Reads a number with either decimal mark.
 fn number(text: &str) -> Option<f64> {
     text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-/// Keeps a cell's text from steering the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

@@ -1,15 +1,17 @@
 //! Blackboard: `<assignment>_<username>_attempt_<time>_<file>`, and a receipt `<the same>_attempt_<time>.txt`.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use regex_lite::Captures;
 
-use super::{HandIn, pattern};
+use super::HandIn;
+use crate::base::text::pattern;
 use crate::intake::tree::Node;
 use crate::intake::{IdentifierKind, Person, Refusal, names};
 
-static ENTRY: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$"));
+fn parse(name: &str) -> Option<Captures<'_>> {
+    pattern!(r"^(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$").captures(name)
+}
 
 #[derive(Default)]
 struct Attempt {
@@ -27,14 +29,14 @@ struct Receipt {
 }
 
 pub fn claims(node: &Node) -> bool {
-    ENTRY.is_match(&node.name)
+    parse(&node.name).is_some()
 }
 
 pub fn hand_ins(nodes: Vec<Node>) -> Option<Vec<HandIn>> {
     let mut attempts: BTreeMap<String, BTreeMap<String, Attempt>> = BTreeMap::new();
     for node in nodes {
         let entry = node.name.clone();
-        let parts = ENTRY.captures(&entry)?;
+        let parts = parse(&entry)?;
         let attempt = attempts.entry(parts[1].to_owned()).or_default().entry(parts[2].to_owned()).or_default();
         match parts.get(3) {
             Some(name) => attempt.files.push((node, name.as_str().to_owned())),

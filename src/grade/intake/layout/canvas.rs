@@ -1,23 +1,15 @@
 //! Canvas: `<name>[_LATE]_<user>_<attachment>_<file>`, or `[LATE_]anon_<code>_<attachment>_<file>`.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use regex_lite::Captures;
 
-use super::{HandIn, pattern, typed_entry_only};
+use super::{HandIn, typed_entry_only};
+use crate::base::text::pattern;
 use crate::intake::tree::Node;
 use crate::intake::{IdentifierKind, Person, names};
 
 const UPLOAD: &str = r"_(?:(?<attachment>\d+)_(?<file>.+)|(?:text|link)\.html)$";
-static NAMED: LazyLock<Regex> =
-    LazyLock::new(|| pattern(&format!(r"^(?<name>.*?)(?<late>_LATE|_late)?_(?<user>\d+){UPLOAD}")));
-static ANONYMOUS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(&format!(r"^(?<late>LATE_)?(?<name>anon)_(?<user>[[:alnum:]]+){UPLOAD}")));
-/// What Canvas adds to the name of a file that the student has uploaded before.
-static SUFFIXED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(.+?)(?:-[1-9]\d?|-[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})+(\.\w+)?$")
-});
 /// After these, a number is the student's own.
 const NUMBERED: &[&str] = &[
     "assignment",
@@ -42,8 +34,14 @@ struct Uploads {
     files: BTreeMap<u64, Node>,
 }
 
+fn parse(name: &str) -> Option<Captures<'_>> {
+    let named = pattern!(&format!(r"^(?<name>.*?)(?<late>_LATE|_late)?_(?<user>\d+){UPLOAD}"));
+    let anonymous = pattern!(&format!(r"^(?<late>LATE_)?(?<name>anon)_(?<user>[[:alnum:]]+){UPLOAD}"));
+    anonymous.captures(name).or_else(|| named.captures(name))
+}
+
 pub fn claims(node: &Node) -> bool {
-    ANONYMOUS.is_match(&node.name) || NAMED.is_match(&node.name)
+    parse(&node.name).is_some()
 }
 
 pub fn hand_ins(nodes: Vec<Node>) -> Option<Vec<HandIn>> {
@@ -54,7 +52,7 @@ pub fn hand_ins(nodes: Vec<Node>) -> Option<Vec<HandIn>> {
     let mut by_user: BTreeMap<String, Uploads> = BTreeMap::new();
     for node in nodes {
         let entry = node.name.clone();
-        let parts = ANONYMOUS.captures(&entry).or_else(|| NAMED.captures(&entry))?;
+        let parts = parse(&entry)?;
         let uploads = by_user.entry(parts["user"].to_owned()).or_default();
         // A user has one name and an attachment one file, so these are dates or course numbers in plain names.
         if !uploads.name.is_empty() && uploads.name != parts["name"] {
@@ -111,7 +109,9 @@ fn name_without_suffix(file: &Node, uploads: &[Node]) -> Option<String> {
     (!NUMBERED.contains(&last_word.as_str()) && !in_series && !mentioned()).then_some(bare)
 }
 
+/// Without what Canvas adds to the name of a file that the student has uploaded before.
 fn without_suffix(name: &str) -> Option<String> {
-    let parts = SUFFIXED.captures(name)?;
+    let suffixed = pattern!(r"^(.+?)(?:-[1-9]\d?|-[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})+(\.\w+)?$");
+    let parts = suffixed.captures(name)?;
     Some(format!("{}{}", &parts[1], parts.get(2).map_or("", |extension| extension.as_str())))
 }

@@ -6,8 +6,6 @@ mod folders;
 mod gradescope;
 mod moodle;
 
-use regex_lite::Regex;
-
 use super::tree::{Content, Node};
 use super::{Person, Refusal, Student, litter};
 
@@ -113,10 +111,6 @@ fn holds_class(folder: &Node, inside: &[Node], wrappers: usize) -> bool {
     SYSTEMS.iter().any(|system| system.fits(inside))
         || folders::looks_like_class(folder, inside)
         || (wrappers > 1 && lone_folder(inside).is_some_and(|(next, deeper)| holds_class(next, &deeper, wrappers - 1)))
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is a valid constant")
 }
 
 fn typed_entry_only() -> Refusal {

@@ -1,25 +1,27 @@
 //! Moodle: `<Full Name>_<participant>_assignsubmission_file`, as a folder or as the start of each file's name.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use regex_lite::Captures;
 
-use super::{HandIn, pattern, typed_entry_only};
+use super::{HandIn, typed_entry_only};
+use crate::base::text::pattern;
 use crate::intake::tree::Node;
 use crate::intake::{IdentifierKind, Person};
 
-static ENTRY: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(.*?)_(\d+)_assignsubmission_([a-z]+)(?:_(.*))?$"));
+fn parse(name: &str) -> Option<Captures<'_>> {
+    pattern!(r"^(.*?)_(\d+)_assignsubmission_([a-z]+)(?:_(.*))?$").captures(name)
+}
 
 pub fn claims(node: &Node) -> bool {
-    ENTRY.is_match(&node.name)
+    parse(&node.name).is_some()
 }
 
 pub fn hand_ins(nodes: Vec<Node>) -> Option<Vec<HandIn>> {
     let mut uploads: BTreeMap<(String, String), Vec<Node>> = BTreeMap::new();
     for node in nodes {
         let entry = node.name.clone();
-        let parts = ENTRY.captures(&entry)?;
+        let parts = parse(&entry)?;
         let files = uploads.entry((parts[1].to_owned(), parts[2].to_owned())).or_default();
         if &parts[3] == "file" {
             let real_name = parts.get(4).map(|name| name.as_str()).filter(|name| !name.is_empty());

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-/// The kernel's means that were really put in force.
+/// The layers of the sandbox that are in force.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Protections {
     pub namespaces: bool,
@@ -20,7 +20,7 @@ impl Protections {
         ]
     }
 
-    /// Each promise of the sandbox, and whether some means keeps it.
+    /// Each promise of the sandbox, and whether some layer keeps it.
     pub fn guards(&self) -> [(&'static str, bool); 5] {
         let is_root = rustix::process::geteuid().is_root();
         [

@@ -162,7 +162,7 @@ impl Warden {
             let mut sources = [PollFd::new(channel, PollFlags::IN), PollFd::new(&self.child_signals, PollFlags::IN)];
             let _ = poll(&mut sources, None);
             match sources.map(|source| !source.revents().is_empty()) {
-                // Whether it is a request to stop or the grader's end, the answer is the same.
+                // The grader has asked us to stop the program, or has gone.
                 [true, _] => break,
                 [_, true] => drop((&self.child_signals).read(&mut [0; 64])),
                 _ => {}
