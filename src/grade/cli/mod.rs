@@ -52,8 +52,8 @@ pub fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().collect();
     // The grader starts itself in these roles; they are no part of its interface.
     let outcome = match (words.get(1).and_then(|role| role.to_str()), words.get(2)) {
-        (Some("__warden"), None) => sandbox::warden::main().map(|()| 0),
-        (Some("__sweeper"), Some(root)) => scratch::sweep(&PathBuf::from(root)).map(|()| 0),
+        (Some("__supervisor"), None) => sandbox::supervisor::main().map(|()| 0),
+        (Some("__cleaner"), Some(root)) => scratch::clean_up(&PathBuf::from(root)).map(|()| 0),
         (Some("__interrupted"), Some(signal)) => scratch::finish_interrupted(&signal.to_string_lossy()).map(|()| 2),
         _ => dispatch(CommandLine::parse().command),
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::limits::{self, Allowance};
 use super::tree::{Content, Node};
-use super::{Refusal, Submission, SubmittedFile, archive, litter, names};
+use super::{Refusal, Submission, SubmittedFile, archive, junk, names};
 
 pub fn submission(nodes: &[Node]) -> Result<Submission, Refusal> {
     let mut gatherer = Gatherer {
@@ -17,7 +17,7 @@ pub fn submission(nodes: &[Node]) -> Result<Submission, Refusal> {
         [folder] if folder.is_folder() => gatherer.gather(&folder.children()?, 0)?,
         _ => gatherer.gather(nodes, 0)?,
     };
-    litter::drop_compiled(&mut files);
+    junk::drop_compiled(&mut files);
     finish(files)
 }
 
@@ -82,7 +82,7 @@ impl Gatherer {
         let in_dependency = names::is_dependency(folder);
         for node in nodes {
             let is_link = matches!(node.content, Content::Link);
-            let is_ignored = if in_dependency { is_link } else { litter::is_litter(node) };
+            let is_ignored = if in_dependency { is_link } else { junk::is_junk(node) };
             if is_ignored {
                 continue;
             }
@@ -91,7 +91,7 @@ impl Gatherer {
                 return Err(Refusal::Student(format!("`{path}` is not a usable file name; rename it and resubmit.")));
             }
             check_length(&path)?;
-            if !in_dependency && (is_link || node.is_folder()) && litter::is_output_folder(&node.name, nodes) {
+            if !in_dependency && (is_link || node.is_folder()) && junk::is_output_folder(&node.name, nodes) {
                 continue;
             }
             if node.is_folder() {
@@ -99,7 +99,7 @@ impl Gatherer {
                 if matches!(node.content, Content::DiskFolder(_)) {
                     self.entries.spend(children.len())?;
                 }
-                if in_dependency || !litter::is_generated_folder(&children) {
+                if in_dependency || !junk::is_generated_folder(&children) {
                     self.walk(&children, &format!("{path}/"), found)?;
                 }
                 continue;

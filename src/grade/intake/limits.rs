@@ -8,7 +8,7 @@ pub const FILE_BYTES: u64 = 64 * MIB;
 pub const ZIP_BYTES: u64 = 128 * MIB;
 pub const EXECUTABLE_BYTES: u64 = 256 * MIB;
 pub const FILES: usize = 10_000;
-/// Counts folders and litter too.
+/// Counts folders and junk too.
 pub const ENTRIES: usize = 100_000;
 pub const ZIP_NESTING: usize = 3;
 pub const FOLDER_NESTING: usize = 32;

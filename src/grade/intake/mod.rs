@@ -5,9 +5,9 @@
 mod archive;
 mod class;
 mod gather;
+mod junk;
 mod layout;
 mod limits;
-mod litter;
 mod names;
 #[cfg(test)]
 mod tests;

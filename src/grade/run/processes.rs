@@ -6,10 +6,10 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 /// A JVM's own threads may work on while the program waits; they never read or print.
-const HOUSEKEEPING: &[&str] = &["C1 Compiler", "C2 Compiler", "VM ", "GC Thread", "G1 ", "Sweeper", "Service Thread"];
+const JVM_THREADS: &[&str] = &["C1 Compiler", "C2 Compiler", "VM ", "GC Thread", "G1 ", "Cleaner", "Service Thread"];
 
 #[derive(Default)]
-pub struct Census {
+pub struct Usage {
     /// Each as (process, thread).
     pub sleeping: Vec<(u32, u32)>,
     pub any_busy: bool,
@@ -19,35 +19,35 @@ pub struct Census {
     processes: Vec<u32>,
 }
 
-impl Census {
+impl Usage {
     /// Counts the descendants of `ancestor`, and gives up past `most_threads`.
-    pub fn take(ancestor: u32, most_threads: u64) -> Census {
-        let mut census = Census::default();
+    pub fn measure(ancestor: u32, most_threads: u64) -> Usage {
+        let mut usage = Usage::default();
         let mut unvisited = children(ancestor, ancestor);
         while let Some(process) = unvisited.pop() {
             let Some(stat) = Stat::read(&format!("/proc/{process}/stat")) else { continue };
-            census.processes.push(process);
-            census.threads += stat.threads;
-            census.cpu_seconds += stat.ticks as f64 / rustix::param::clock_ticks_per_second() as f64;
-            census.resident_bytes += stat.resident_pages * rustix::param::page_size() as u64;
-            if census.threads > most_threads {
+            usage.processes.push(process);
+            usage.threads += stat.threads;
+            usage.cpu_seconds += stat.ticks as f64 / rustix::param::clock_ticks_per_second() as f64;
+            usage.resident_bytes += stat.resident_pages * rustix::param::page_size() as u64;
+            if usage.threads > most_threads {
                 break;
             }
             if stat.threads == 1 {
-                census.note_thread(process, process, &stat);
+                usage.note_thread(process, process, &stat);
                 unvisited.extend(children(process, process));
                 continue;
             }
             for thread in numbered_entries(&format!("/proc/{process}/task")) {
                 if let Some(stat) = Stat::read(&format!("/proc/{process}/task/{thread}/stat"))
-                    && !stat.is_housekeeping
+                    && !stat.is_jvm_thread
                 {
-                    census.note_thread(process, thread, &stat);
+                    usage.note_thread(process, thread, &stat);
                     unvisited.extend(children(process, thread));
                 }
             }
         }
-        census
+        usage
     }
 
     fn note_thread(&mut self, process: u32, thread: u32, stat: &Stat) {
@@ -66,7 +66,7 @@ impl Census {
 }
 
 struct Stat {
-    is_housekeeping: bool,
+    is_jvm_thread: bool,
     state: char,
     parent: u32,
     ticks: u64,
@@ -82,7 +82,7 @@ impl Stat {
         // Numbered as in proc(5).
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
         Some(Stat {
-            is_housekeeping: HOUSEKEEPING.iter().any(|prefix| name.starts_with(prefix)),
+            is_jvm_thread: JVM_THREADS.iter().any(|prefix| name.starts_with(prefix)),
             state: rest.chars().next()?,
             parent: field(4)? as u32,
             ticks: field(14)? + field(15)? + field(16)? + field(17)?,

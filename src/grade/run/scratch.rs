@@ -1,4 +1,4 @@
-//! The one temporary folder of this process, and the sweeper that removes it however we end.
+//! The one temporary folder of this process, and the cleaner that removes it however we end.
 
 use std::io::{self, PipeWriter};
 use std::os::unix::fs::PermissionsExt;
@@ -18,9 +18,9 @@ use crate::base::executable::{RUNTIME_VARIABLE, own_executable};
 
 struct Scratch {
     root: PathBuf,
-    /// The sweeper starts work once every copy of this is closed: ours and the wardens'.
-    lifeline: PipeWriter,
-    sweeper: Child,
+    /// The cleaner starts work once every copy of this is closed: ours and the supervisors'.
+    in_use_pipe: PipeWriter,
+    cleaner: Child,
 }
 
 static SCRATCH: Mutex<Option<Scratch>> = Mutex::new(None);
@@ -42,9 +42,9 @@ fn create() -> io::Result<Scratch> {
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP])?;
     let folder = tempfile::Builder::new().prefix("ttt-grade-").tempdir_in(parent)?;
     fs::set_permissions(&folder, fs::Permissions::from_mode(0o711))?;
-    let (reader, lifeline) = io::pipe()?;
-    let sweeper = own_command()
-        .arg("__sweeper")
+    let (reader, in_use_pipe) = io::pipe()?;
+    let cleaner = own_command()
+        .arg("__cleaner")
         .arg(folder.path())
         .stdin(reader)
         .stdout(Stdio::null())
@@ -52,12 +52,12 @@ fn create() -> io::Result<Scratch> {
         .spawn()?;
     thread::spawn(move || {
         if let Some(signal) = signals.forever().next() {
-            // Replacing the process stops every thread at once and closes the wardens' sockets.
+            // Replacing the process stops every thread at once and closes the supervisors' sockets.
             let _ = own_command().args(["__interrupted", &signal.to_string()]).exec();
             std::process::exit(128 + signal);
         }
     });
-    Ok(Scratch { root: folder.keep(), lifeline, sweeper })
+    Ok(Scratch { root: folder.keep(), in_use_pipe, cleaner })
 }
 
 /// A new folder with these permissions.
@@ -71,15 +71,15 @@ pub fn new_folder(purpose: &str, mode: u32) -> Result<PathBuf> {
     })
 }
 
-pub(super) fn lifeline() -> Result<PipeWriter> {
-    with_scratch(|scratch| scratch.lifeline.try_clone())
+pub(super) fn in_use_pipe() -> Result<PipeWriter> {
+    with_scratch(|scratch| scratch.in_use_pipe.try_clone())
 }
 
 /// Returns when the scratch folder is gone. Every sandbox must have been dropped.
 pub fn finish() {
-    if let Some(Scratch { lifeline, mut sweeper, .. }) = SCRATCH.lock().ok().and_then(|mut slot| slot.take()) {
-        drop(lifeline);
-        let _ = sweeper.wait();
+    if let Some(Scratch { in_use_pipe, mut cleaner, .. }) = SCRATCH.lock().ok().and_then(|mut slot| slot.take()) {
+        drop(in_use_pipe);
+        let _ = cleaner.wait();
     }
 }
 
@@ -97,12 +97,12 @@ pub(super) fn own_command() -> Command {
     command
 }
 
-pub fn sweep(root: &Path) -> Result<()> {
+pub fn clean_up(root: &Path) -> Result<()> {
     io::copy(&mut io::stdin(), &mut io::sink())?;
     tree::remove(root).with_context(|| format!("cannot remove {}; delete it by hand", root.display()))
 }
 
-/// Waits for the wardens and the sweeper, then dies of the signal that asked us to.
+/// Waits for the supervisors and the cleaner, then dies of the signal that asked us to.
 pub fn finish_interrupted(signal: &str) -> Result<()> {
     while wait(WaitOptions::empty()).is_ok() {}
     Ok(signal_hook::low_level::emulate_default_handler(signal.parse()?)?)

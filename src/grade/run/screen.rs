@@ -25,7 +25,7 @@ impl Screen {
     }
 
     /// What appeared since the last typed line. Lines that were drawn over in place appear again.
-    pub fn news(&mut self) -> String {
+    pub fn new_text(&mut self) -> String {
         let page = &mut self.page;
         page.pad_to_cursor();
         let lines = &page.lines[page.new_from.min(page.row)..];
@@ -206,7 +206,7 @@ mod tests {
         ] {
             let mut screen = Screen::default();
             screen.write(written);
-            assert_eq!(printable(&screen.news()), shown);
+            assert_eq!(printable(&screen.new_text()), shown);
         }
     }
 
@@ -216,6 +216,6 @@ mod tests {
         screen.write(b"1 2\n3 4\n? ");
         screen.show_typed("4");
         screen.write(b"\x1b[2;3HX\x1b[3;1H\x1b[J? ");
-        assert_eq!(screen.news(), "1 2\n3 X\n? ");
+        assert_eq!(screen.new_text(), "1 2\n3 X\n? ");
     }
 }

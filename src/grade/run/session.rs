@@ -9,7 +9,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
 use super::meter::Meter;
-use super::processes::Census;
+use super::processes::Usage;
 use super::sandbox::{self, Launch, Sandbox};
 use super::screen::Screen;
 use super::terminal::{END_OF_INPUT, Terminal};
@@ -21,12 +21,12 @@ use crate::model::{Limit, Limits, Step, Stop};
 
 /// Redrawing in place shows the whole screen again, so a few bytes of output can make much text.
 const MOST_TEXT_PER_BYTE: usize = 16;
-const AUDIT_INTERVAL: Duration = Duration::from_millis(10);
-const SHORTEST_NAP: Duration = Duration::from_micros(30);
-const LONGEST_NAP: Duration = Duration::from_millis(2);
+const LIMIT_CHECK_INTERVAL: Duration = Duration::from_millis(10);
+const SHORTEST_POLL: Duration = Duration::from_micros(30);
+const LONGEST_POLL: Duration = Duration::from_millis(2);
 /// How long silence must last to count as waiting, when there is no better sign.
-const PATIENCE: Duration = Duration::from_secs(2);
-const PATIENCE_IN_A_HURRY: Duration = Duration::from_millis(40);
+const SILENCE: Duration = Duration::from_secs(2);
+const QUICK_SILENCE: Duration = Duration::from_millis(40);
 /// A longer timer is taken to be the runtime's own, and not a pause of the program's.
 const LONGEST_PAUSE: Duration = Duration::from_secs(6);
 
@@ -44,7 +44,7 @@ enum Phase {
 pub struct Session {
     terminal: Terminal,
     limits: Limits,
-    hurried: bool,
+    is_quick: bool,
     /// Only a warm runtime has one.
     wire: Option<Wire>,
     phase: Phase,
@@ -76,7 +76,7 @@ impl Session {
         Ok(Session {
             terminal,
             limits: launch.limits,
-            hurried: launch.skip_sleeps,
+            is_quick: launch.skip_sleeps,
             wire,
             phase,
             game: Game::default(),
@@ -97,7 +97,7 @@ impl Session {
     pub fn recycle(&mut self, sandbox: &Sandbox) -> Result<bool> {
         if let Some(wire) = self.wire_being_read() {
             wire.send(wire::ABANDON)?;
-            self.next_event(sandbox, self.hurried)?;
+            self.next_event(sandbox, self.is_quick)?;
         }
         Ok(self.phase == Phase::WarmIdle)
     }
@@ -171,7 +171,7 @@ impl Session {
         }
         self.game.output.clear();
         self.press(b"\r", b"\n")?;
-        let event = self.next_event(sandbox, self.hurried)?;
+        let event = self.next_event(sandbox, self.is_quick)?;
         let output = String::from_utf8_lossy(&self.game.output);
         let echo_of_enter = pattern!(r"\A(?:\r|\x1b\[\?\d+[hl])*\n").find(&output).map_or(0, |echo| echo.end());
         self.game.output.drain(..echo_of_enter);
@@ -179,7 +179,7 @@ impl Session {
     }
 
     fn next_step(&mut self, sandbox: &Sandbox) -> Result<Step> {
-        let event = self.next_event(sandbox, self.hurried)?;
+        let event = self.next_event(sandbox, self.is_quick)?;
         self.conclude(sandbox, event, false)
     }
 
@@ -188,7 +188,7 @@ impl Session {
         self.game.bytes_shown += self.game.output.len();
         self.game.screen.write(&self.game.output);
         self.game.output.clear();
-        let text = crash::without_thread_ids(sandbox.without_scratch_paths(self.game.screen.news()));
+        let text = crash::without_thread_ids(sandbox.without_scratch_paths(self.game.screen.new_text()));
         self.game.text_shown += text.len();
         let is_too_long = self.game.text_shown > self.limits.output_kb as usize * 1024 * MOST_TEXT_PER_BYTE;
         let stop = match event {
@@ -204,53 +204,53 @@ impl Session {
         (self.limits.output_kb as usize * 1024).saturating_sub(self.game.bytes_shown)
     }
 
-    fn next_event(&mut self, sandbox: &Sandbox, hurried: bool) -> Result<Event> {
+    fn next_event(&mut self, sandbox: &Sandbox, is_quick: bool) -> Result<Event> {
         self.phase = Phase::Running;
         let began = Instant::now();
-        let (mut last_output, mut last_audit) = (began, began);
+        let (mut last_output, mut last_check) = (began, began);
         let mut asleep = Duration::ZERO;
         // A warm game announces its reads, so there is no need to keep looking.
-        let shortest_nap = if self.wire.is_some() { LONGEST_NAP } else { SHORTEST_NAP };
-        let mut nap = shortest_nap;
+        let shortest_poll = if self.wire.is_some() { LONGEST_POLL } else { SHORTEST_POLL };
+        let mut poll_time = shortest_poll;
         loop {
             let mut sources =
                 [PollFd::from_borrowed_fd(self.output(), PollFlags::IN), PollFd::new(sandbox, PollFlags::IN)];
-            let _ = poll(&mut sources, Some(&Timespec::try_from(nap)?));
+            let _ = poll(&mut sources, Some(&Timespec::try_from(poll_time)?));
             let [has_output, has_ended] = sources.map(|source| !source.revents().is_empty());
             if has_ended {
                 self.phase = Phase::Ended;
-                let (status, stragglers) = sandbox.ending()?;
-                let overran = (stragglers > self.limits.processes).then_some(Event::Limited(Limit::Processes));
+                let (status, leftovers) = sandbox.ending()?;
+                let overran = (leftovers > self.limits.processes).then_some(Event::Limited(Limit::Processes));
                 return Ok(self.read_all_output()?.or(overran).unwrap_or(Event::Ended(status)));
             }
-            nap = LONGEST_NAP.min(nap * 2);
+            poll_time = LONGEST_POLL.min(poll_time * 2);
             if has_output {
                 self.read_output()?;
                 if let Some(event) = self.event_in_output() {
                     return Ok(event);
                 }
-                (last_output, nap) = (Instant::now(), shortest_nap);
+                (last_output, poll_time) = (Instant::now(), shortest_poll);
             }
-            let since_audit = last_audit.elapsed();
-            let audit_is_due = since_audit >= AUDIT_INTERVAL;
+            let since_check = last_check.elapsed();
+            let check_is_due = since_check >= LIMIT_CHECK_INTERVAL;
             let worth_a_look =
                 if has_output { self.wire.is_none() && self.terminal.has_reader() } else { self.may_be_waiting()? };
-            if !audit_is_due && !worth_a_look {
+            if !check_is_due && !worth_a_look {
                 continue;
             }
             // The order matters: a thread that has taken the input and is asleep has finished that read.
             let input_taken = !self.terminal.has_unread_input();
-            let census = Census::take(sandbox.warden(), self.limits.processes);
-            if audit_is_due {
-                last_audit = Instant::now();
+            let usage = Usage::measure(sandbox.supervisor(), self.limits.processes);
+            if check_is_due {
+                last_check = Instant::now();
                 // Capped, so that time in which we were ourselves suspended is not held against the program.
-                asleep += if census.any_busy { Duration::ZERO } else { since_audit.min(AUDIT_INTERVAL * 10) };
+                asleep += if usage.any_busy { Duration::ZERO } else { since_check.min(LIMIT_CHECK_INTERVAL * 10) };
             }
-            if let Some(limit) = self.game.meter.exceeded(self.limits, sandbox, &census, asleep, began.elapsed()) {
+            if let Some(limit) = self.game.meter.exceeded(self.limits, sandbox, &usage, asleep, began.elapsed()) {
                 return Ok(self.read_all_output()?.unwrap_or(Event::Limited(limit)));
             }
-            let patience = if hurried { PATIENCE_IN_A_HURRY } else { PATIENCE };
-            if input_taken && self.is_waiting(sandbox, &census, last_output.elapsed(), patience)? {
+            let least_silence = if is_quick { QUICK_SILENCE } else { SILENCE };
+            if input_taken && self.is_waiting(sandbox, &usage, last_output.elapsed(), least_silence)? {
                 return Ok(self.read_all_output()?.unwrap_or(Event::Waiting));
             }
         }
@@ -281,30 +281,30 @@ impl Session {
         Some(event)
     }
 
-    fn is_waiting(&self, sandbox: &Sandbox, census: &Census, silence: Duration, patience: Duration) -> Result<bool> {
-        if census.any_busy {
+    fn is_waiting(&self, sandbox: &Sandbox, usage: &Usage, silence: Duration, least_silence: Duration) -> Result<bool> {
+        if usage.any_busy {
             // One thread may spin for ever while another reads.
-            return Ok(silence > PATIENCE && self.terminal.has_reader());
+            return Ok(silence > SILENCE && self.terminal.has_reader());
         }
         let interest = if self.terminal.has_reader() {
             Interest::Only
         } else if sandbox::policy().wait_detection == WaitDetection::Idle {
             Interest::Hidden
         } else {
-            interest_in(self.terminal.device()?, &census.sleeping, sandbox.user())
+            interest_in(self.terminal.device()?, &usage.sleeping, sandbox.user())
         };
         let seems_to = match interest {
             Interest::Only => true,
-            Interest::Also(timer) if timer <= LONGEST_PAUSE => silence > timer + patience,
-            Interest::Also(_) => silence > patience,
-            // It may be looking for a key between naps.
-            Interest::None => silence > PATIENCE + LONGEST_PAUSE && self.terminal.takes_single_keys()?,
+            Interest::Also(timer) if timer <= LONGEST_PAUSE => silence > timer + least_silence,
+            Interest::Also(_) => silence > least_silence,
+            // It may be looking for a key between sleeps.
+            Interest::None => silence > SILENCE + LONGEST_PAUSE && self.terminal.takes_single_keys()?,
             Interest::Hidden => {
-                silence > patience
-                    && (census.threads > 1 || self.terminal.takes_single_keys()? || !Terminal::can_see_readers())
+                silence > least_silence
+                    && (usage.threads > 1 || self.terminal.takes_single_keys()? || !Terminal::can_see_readers())
             }
         };
         // Look again: while /proc was being read, work may have passed to a thread that was already counted.
-        Ok(seems_to && (census.threads == 1 || !Census::take(sandbox.warden(), self.limits.processes).any_busy))
+        Ok(seems_to && (usage.threads == 1 || !Usage::measure(sandbox.supervisor(), self.limits.processes).any_busy))
     }
 }

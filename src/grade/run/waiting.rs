@@ -29,7 +29,7 @@ pub enum Interest {
 
 /// `owner` is the user that the threads run as, if it is not us.
 pub fn interest_in(terminal_device: u64, threads: &[(u32, u32)], owner: Option<u32>) -> Interest {
-    let _borrowed = owner.map(BorrowedIdentity::new);
+    let _identity = owner.map(FileIdentity::new);
     let interests = threads.iter().map(|&(process, thread)| Thread { process, thread, terminal_device }.interest());
     interests.into_iter().find(|interest| *interest != Interest::None).unwrap_or(Interest::None)
 }
@@ -39,16 +39,16 @@ pub fn can_inspect_threads() -> bool {
 }
 
 /// In Docker, root may not inspect another user's process, but a thread with that user's file identity may.
-struct BorrowedIdentity;
+struct FileIdentity;
 
-impl BorrowedIdentity {
-    fn new(user: u32) -> BorrowedIdentity {
+impl FileIdentity {
+    fn new(user: u32) -> FileIdentity {
         set_file_identity(user, user);
-        BorrowedIdentity
+        FileIdentity
     }
 }
 
-impl Drop for BorrowedIdentity {
+impl Drop for FileIdentity {
     fn drop(&mut self) {
         set_file_identity(rustix::process::geteuid().as_raw(), rustix::process::getegid().as_raw());
     }

@@ -3,7 +3,7 @@
 use anyhow::{Context, ensure};
 
 use super::table::{self, Row};
-use super::titles::{self, Role, squash};
+use super::titles::{self, Role, normalise};
 use crate::base::text::one_line;
 use crate::model::IdentifierKind;
 
@@ -25,10 +25,10 @@ pub struct StudentRow {
     pub row: Row,
     /// What to call the student in messages.
     pub label: String,
-    /// The squashed name, with the family name first and last.
+    /// The normalised name, with the family name first and last.
     pub names: Vec<String>,
     pub identifiers: Vec<(IdentifierKind, String)>,
-    /// Squashed; empty outside a group assignment.
+    /// Normalised; empty outside a group assignment.
     pub group: String,
 }
 
@@ -53,7 +53,7 @@ impl Book {
                 "line {} of the gradebook has more cells than the header; mend it or download the file again",
                 row.line
             );
-            if squash(book.cell(&row, Role::FullName)) == "pointspossible" {
+            if normalise(book.cell(&row, Role::FullName)) == "pointspossible" {
                 book.points_possible = Some(row);
             } else if !row.cells.iter().map(|cell| &cell.text).eq(&book.header) {
                 book.entries.extend(book.entry(row));
@@ -109,10 +109,10 @@ impl Book {
             Some((_, identifier)) if name.is_empty() => identifier.clone(),
             Some((_, identifier)) => format!("{name} ({identifier})"),
         };
-        let mut names = vec![squash(first) + &squash(last), squash(last) + &squash(first)];
+        let mut names = vec![normalise(first) + &normalise(last), normalise(last) + &normalise(first)];
         names.dedup();
         names.retain(|name| !name.is_empty());
-        let group = squash(cell(Role::Group));
+        let group = normalise(cell(Role::Group));
         Some(StudentRow { row, label: one_line(&label), names, identifiers, group })
     }
 }

@@ -5,7 +5,7 @@ use regex_lite::Captures;
 
 use super::book::Book;
 use super::number;
-use super::titles::{Role, squash};
+use super::titles::{Role, normalise};
 use crate::base::text::{one_line, pattern};
 
 /// Endings of the names of columns that the course system works out by itself.
@@ -90,7 +90,7 @@ fn words(name: &str) -> String {
         }
         spaced.push(letter);
     }
-    let words = spaced.split(|letter: char| letter.is_whitespace() || letter.is_ascii_punctuation()).map(squash);
+    let words = spaced.split(|letter: char| letter.is_whitespace() || letter.is_ascii_punctuation()).map(normalise);
     let spell = |word: String| match word.parse::<u64>() {
         Ok(number) => number.to_string(),
         Err(_) => word.replace("homework", "hw"),
@@ -126,8 +126,8 @@ impl Column {
             maximum: part("maximum").or(points_possible).or(worksheet_maximum).and_then(number),
             is_assignment: parts.is_some(),
             is_computed: points_possible == Some("(read only)")
-                || (!is_canvas_assignment && COMPUTED.iter().any(|ending| squash(name).ends_with(ending))),
-            holds_points: !part("display").is_some_and(|display| NOT_POINTS.contains(&squash(display).as_str())),
+                || (!is_canvas_assignment && COMPUTED.iter().any(|ending| normalise(name).ends_with(ending))),
+            holds_points: !part("display").is_some_and(|display| NOT_POINTS.contains(&normalise(display).as_str())),
             is_certain,
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::book::StudentRow;
-use super::titles::squash;
+use super::titles::normalise;
 use super::{Filled, FinalScore};
 use crate::model::IdentifierKind::{self, CanvasUser, Email, Label, MoodleParticipant, StudentNumber, Username};
 use crate::model::Person;
@@ -95,9 +95,9 @@ impl<'a> Index<'a> {
             Self { entries, by_identifier: HashMap::new(), by_name: HashMap::new(), by_group: HashMap::new() };
         for (row, entry) in entries.iter().enumerate() {
             for (kind, value) in &entry.identifiers {
-                index.by_identifier.entry((*kind, normal(value))).or_default().push(row);
+                index.by_identifier.entry((*kind, plain_identifier(value))).or_default().push(row);
                 if let Some((mailbox, _)) = value.split_once('@') {
-                    index.by_identifier.entry((Label, normal(mailbox))).or_default().push(row);
+                    index.by_identifier.entry((Label, plain_identifier(mailbox))).or_default().push(row);
                 }
             }
             entry.names.iter().for_each(|name| index.by_name.entry(name).or_default().push(row));
@@ -109,7 +109,7 @@ impl<'a> Index<'a> {
     }
 
     fn rows_for(&self, person: &Person) -> (Vec<usize>, Basis) {
-        let name = squash(&person.name);
+        let name = normalise(&person.name);
         let identified = self.identified(person);
         // Moodle writes a group's id where a participant's would be, and the two can be equal by chance.
         if let Some(members) = self.by_group.get(name.as_str())
@@ -135,7 +135,7 @@ impl<'a> Index<'a> {
                 Email | Username => &[Email, Username],
                 _ => &[identifier.kind],
             };
-            let value = normal(&identifier.value);
+            let value = plain_identifier(&identifier.value);
             rows.extend(kinds.iter().filter_map(|kind| self.by_identifier.get(&(*kind, value.clone()))).flatten());
         }
         rows.sort_unstable();
@@ -145,7 +145,7 @@ impl<'a> Index<'a> {
 }
 
 fn is_named(entry: &StudentRow, person: &Person) -> bool {
-    entry.names.contains(&squash(&person.name))
+    entry.names.contains(&normalise(&person.name))
 }
 
 /// For a person whose identifiers matched no row: a row with another identifier of the same kind is a namesake's.
@@ -154,7 +154,7 @@ fn is_someone_else(entry: &StudentRow, person: &Person) -> bool {
 }
 
 /// Undoes what spreadsheets do to identifiers: `="007"`, `'007`, `7` and `7.0` are all the same number.
-fn normal(identifier: &str) -> String {
+fn plain_identifier(identifier: &str) -> String {
     let bare = identifier.trim_matches(['=', '"', '\'']);
     bare.strip_suffix(".0")
         .unwrap_or(bare)

@@ -20,7 +20,7 @@ pub enum Role {
     Other,
 }
 
-/// Titles as `squash` leaves them, separated by spaces.
+/// Titles as `normalise` leaves them, separated by spaces.
 const TITLES: &[(Role, &str)] = &[
     (Role::FullName, "student studentname name fullname vollstandigername nomcomplet nombrecompleto nomecompleto"),
     (Role::FirstName, "firstname givenname vorname prenom nombre nome voornaam"),
@@ -37,11 +37,11 @@ const TITLES: &[(Role, &str)] = &[
 ];
 
 pub fn role(title: &str) -> Option<Role> {
-    let title = squash(title);
+    let title = normalise(title);
     TITLES.iter().find(|(_, known)| known.split(' ').any(|known| known == title)).map(|(role, _)| *role)
 }
 
 /// Keeps only letters and digits, in lower case and without accents.
-pub fn squash(text: &str) -> String {
+pub fn normalise(text: &str) -> String {
     text.nfkd().flat_map(char::to_lowercase).filter(|letter| letter.is_alphanumeric()).collect()
 }

@@ -28,7 +28,7 @@ struct Receipt {
     original_names: HashMap<String, String>,
 }
 
-pub fn claims(node: &Node) -> bool {
+pub fn is_entry(node: &Node) -> bool {
     parse(&node.name).is_some()
 }
 

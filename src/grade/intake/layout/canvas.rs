@@ -40,7 +40,7 @@ fn parse(name: &str) -> Option<Captures<'_>> {
     anonymous.captures(name).or_else(|| named.captures(name))
 }
 
-pub fn claims(node: &Node) -> bool {
+pub fn is_entry(node: &Node) -> bool {
     parse(&node.name).is_some()
 }
 

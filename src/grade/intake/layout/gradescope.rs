@@ -12,7 +12,7 @@ const METADATA_MIB: u64 = 128;
 
 type Submitters = BTreeMap<u64, Vec<Person>>;
 
-pub fn claims(node: &Node) -> bool {
+pub fn is_entry(node: &Node) -> bool {
     is_metadata(node) || number(&node.name).is_some()
 }
 

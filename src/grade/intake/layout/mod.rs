@@ -7,7 +7,7 @@ mod gradescope;
 mod moodle;
 
 use super::tree::{Content, Node};
-use super::{Person, Refusal, Student, litter};
+use super::{Person, Refusal, Student, junk};
 
 const MOST_WRAPPERS: usize = 3;
 
@@ -35,22 +35,22 @@ impl HandIn {
 struct CourseSystem {
     name: &'static str,
     /// Whether the system gives this name to an entry of its download.
-    claims: fn(&Node) -> bool,
-    /// Sorts the claimed entries by student, or finds that the names only look like the system's.
+    is_entry: fn(&Node) -> bool,
+    /// Sorts its entries by student, or finds that the names only look like the system's.
     hand_ins: fn(Vec<Node>) -> Option<Vec<HandIn>>,
 }
 
 /// Canvas is last because its names are the least distinctive.
 const SYSTEMS: [CourseSystem; 4] = [
-    CourseSystem { name: "Blackboard", claims: blackboard::claims, hand_ins: blackboard::hand_ins },
-    CourseSystem { name: "Moodle", claims: moodle::claims, hand_ins: moodle::hand_ins },
-    CourseSystem { name: "Gradescope", claims: gradescope::claims, hand_ins: gradescope::hand_ins },
-    CourseSystem { name: "Canvas", claims: canvas::claims, hand_ins: canvas::hand_ins },
+    CourseSystem { name: "Blackboard", is_entry: blackboard::is_entry, hand_ins: blackboard::hand_ins },
+    CourseSystem { name: "Moodle", is_entry: moodle::is_entry, hand_ins: moodle::hand_ins },
+    CourseSystem { name: "Gradescope", is_entry: gradescope::is_entry, hand_ins: gradescope::hand_ins },
+    CourseSystem { name: "Canvas", is_entry: canvas::is_entry, hand_ins: canvas::hand_ins },
 ];
 
-/// The layout's name, and a hand-in for everything that is not litter.
+/// The layout's name, and a hand-in for everything that is not junk.
 pub fn recognise(mut nodes: Vec<Node>) -> (&'static str, Vec<HandIn>) {
-    nodes.retain(|node| !is_litter(node));
+    nodes.retain(|node| !is_junk(node));
     let mut strays = Vec::new();
     for _ in 0..MOST_WRAPPERS {
         let Some(inside) = unwrapped(&nodes) else { break };
@@ -68,15 +68,15 @@ pub fn recognise(mut nodes: Vec<Node>) -> (&'static str, Vec<HandIn>) {
 impl CourseSystem {
     /// A third is enough: a teacher's stray files must not hide the layout, nor one odd name impose it.
     fn fits(&self, nodes: &[Node]) -> bool {
-        !nodes.is_empty() && nodes.iter().filter(|node| (self.claims)(node)).count() * 3 >= nodes.len()
+        !nodes.is_empty() && nodes.iter().filter(|node| (self.is_entry)(node)).count() * 3 >= nodes.len()
     }
 
     fn read(&self, nodes: &[Node]) -> Option<Vec<HandIn>> {
         if !self.fits(nodes) {
             return None;
         }
-        let mut hand_ins = (self.hand_ins)(nodes.iter().filter(|node| (self.claims)(node)).cloned().collect())?;
-        hand_ins.extend(nodes.iter().filter(|node| !(self.claims)(node)).map(|node| {
+        let mut hand_ins = (self.hand_ins)(nodes.iter().filter(|node| (self.is_entry)(node)).cloned().collect())?;
+        hand_ins.extend(nodes.iter().filter(|node| !(self.is_entry)(node)).map(|node| {
             let (name, system) = (&node.name, self.name);
             let reason =
                 format!("`{name}` is not named as {system} names submissions; grade it by itself or remove it.");
@@ -86,10 +86,9 @@ impl CourseSystem {
     }
 }
 
-/// An upload is kept even if it is litter, or a student who sent nothing else would vanish.
-fn is_litter(node: &Node) -> bool {
-    litter::is_litter(node)
-        && (node.name.starts_with(['.', '~']) || !SYSTEMS.iter().any(|system| (system.claims)(node)))
+/// An upload is kept even if it is junk, or a student who sent nothing else would vanish.
+fn is_junk(node: &Node) -> bool {
+    junk::is_junk(node) && (node.name.starts_with(['.', '~']) || !SYSTEMS.iter().any(|system| (system.is_entry)(node)))
 }
 
 /// What lies in the only folder, if that is the class and not the one student who has submitted so far.
@@ -101,10 +100,10 @@ fn unwrapped(nodes: &[Node]) -> Option<Vec<Node>> {
 fn lone_folder(nodes: &[Node]) -> Option<(&Node, Vec<Node>)> {
     let mut candidates = nodes.iter().filter(|node| !folders::is_stray(node));
     let folder = candidates.next().filter(|node| node.is_folder())?;
-    if candidates.next().is_some() || SYSTEMS.iter().any(|system| (system.claims)(folder)) {
+    if candidates.next().is_some() || SYSTEMS.iter().any(|system| (system.is_entry)(folder)) {
         return None;
     }
-    Some((folder, folder.children().ok()?.iter().filter(|node| !is_litter(node)).cloned().collect()))
+    Some((folder, folder.children().ok()?.iter().filter(|node| !is_junk(node)).cloned().collect()))
 }
 
 fn holds_class(folder: &Node, inside: &[Node], wrappers: usize) -> bool {

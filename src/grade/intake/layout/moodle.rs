@@ -13,7 +13,7 @@ fn parse(name: &str) -> Option<Captures<'_>> {
     pattern!(r"^(.*?)_(\d+)_assignsubmission_([a-z]+)(?:_(.*))?$").captures(name)
 }
 
-pub fn claims(node: &Node) -> bool {
+pub fn is_entry(node: &Node) -> bool {
     parse(&node.name).is_some()
 }
 

@@ -26,10 +26,10 @@ fn patched(mut zip: Vec<u8>, offset: usize, bytes: &[u8]) -> Vec<u8> {
 }
 
 #[test]
-fn litter_and_build_output_are_ignored() {
-    let litter =
+fn junk_and_build_output_are_ignored() {
+    let junk =
         ["__MACOSX/a", "hw/.git/HEAD", "hw/.idea/a", "hw/env/pyvenv.cfg", "hw/target/a", "hw/main.o", "hw/a.exe"];
-    let mut entries = litter.map(|path| (path, &b"x"[..])).to_vec();
+    let mut entries = junk.map(|path| (path, &b"x"[..])).to_vec();
     entries.extend_from_slice(&[("hw/Cargo.toml", b"c"), ("hw/src/bin/main.rs", b"m"), ("hw/a.out", b"\x7fELF")]);
     check(&entries, "Cargo.toml=c src/bin/main.rs=m");
     check(&[("Main.java", b"m"), ("Main$1.class", b"x"), ("Given.class", b"g")], "Given.class=g Main.java=m");

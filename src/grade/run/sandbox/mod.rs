@@ -1,12 +1,12 @@
-//! A folder that untrusted code may write to, and a warden process that starts that code confined to it.
+//! A folder that untrusted code may write to, and a supervisor process that starts that code confined to it.
 
 mod files;
 mod mirror;
 mod namespaces;
 mod protections;
 mod protocol;
+pub mod supervisor;
 mod syscalls;
-pub mod warden;
 
 use std::hash::{BuildHasher, RandomState};
 use std::os::fd::{AsFd, BorrowedFd};
@@ -66,7 +66,7 @@ pub struct Sandbox {
     channel: Channel,
     process: Child,
     /// The parent of everything that runs here.
-    warden: u32,
+    supervisor: u32,
 }
 
 impl Sandbox {
@@ -82,10 +82,10 @@ impl Sandbox {
         let (channel, theirs) = Channel::pair()?;
         let mut command = scratch::own_command();
         // A group of its own keeps Ctrl-C from killing it before it has cleaned up.
-        command.arg("__warden").stdin(theirs).stdout(scratch::lifeline()?).process_group(0);
-        let process = command.spawn().context("cannot start the sandbox's warden")?;
+        command.arg("__supervisor").stdin(theirs).stdout(scratch::in_use_pipe()?).process_group(0);
+        let process = command.spawn().context("cannot start the sandbox's supervisor")?;
         drop(command);
-        let mut sandbox = Sandbox { folder, readable, user, given_bytes: 0, channel, process, warden: 0 };
+        let mut sandbox = Sandbox { folder, readable, user, given_bytes: 0, channel, process, supervisor: 0 };
         let setup = Setup {
             writable: sandbox.folder.clone(),
             readable: [files::system_paths(), &sandbox.readable, &policy().also_readable].concat(),
@@ -95,8 +95,10 @@ impl Sandbox {
             other_threads: if user.is_some() { 0 } else { *USER_THREADS + 32 * super::cores() as u64 },
         };
         sandbox.channel.send(&setup, &[])?;
-        let Reply::Ready { warden, protections } = sandbox.reply()? else { bail!("the warden spoke out of turn") };
-        sandbox.warden = warden;
+        let Reply::Ready { supervisor, protections } = sandbox.reply()? else {
+            bail!("the supervisor sent an unexpected reply")
+        };
+        sandbox.supervisor = supervisor;
         Ok((sandbox, protections))
     }
 
@@ -125,8 +127,8 @@ impl Sandbox {
         self.user
     }
 
-    pub(super) fn warden(&self) -> u32 {
-        self.warden
+    pub(super) fn supervisor(&self) -> u32 {
+        self.supervisor
     }
 
     /// The names of scratch folders differ from run to run, and transcripts must not.
@@ -172,12 +174,14 @@ impl Sandbox {
 
     /// Waits until the program and all that it started are gone. Returns how many of those had to be killed.
     pub(super) fn ending(&self) -> Result<(ExitStatus, u64)> {
-        let Reply::Ended { status, stragglers } = self.reply()? else { bail!("the warden spoke out of turn") };
-        Ok((ExitStatus::from_raw(status), stragglers))
+        let Reply::Ended { status, leftovers } = self.reply()? else {
+            bail!("the supervisor sent an unexpected reply")
+        };
+        Ok((ExitStatus::from_raw(status), leftovers))
     }
 
     fn reply(&self) -> Result<Reply> {
-        match self.channel.receive()?.context("the sandbox's warden ended unexpectedly")? {
+        match self.channel.receive()?.context("the sandbox's supervisor ended unexpectedly")? {
             (Reply::Failed(reason), _) => bail!(reason),
             (reply, _) => Ok(reply),
         }

@@ -1,4 +1,4 @@
-//! Gives the warden its own processes, network and view of the files.
+//! Gives the supervisor its own processes, network and view of the files.
 #![allow(unsafe_code)]
 
 use std::os::unix::fs::symlink;
@@ -27,7 +27,7 @@ pub fn enter() -> io::Result<()> {
         fs::write("/proc/self/uid_map", format!("{0} {0} 1", user.as_raw()))?;
         fs::write("/proc/self/gid_map", format!("{0} {0} 1", group.as_raw()))?;
     }
-    // SAFETY: the warden has one thread, so the child inherits no lock that is held.
+    // SAFETY: the supervisor has one thread, so the child inherits no lock that is held.
     match unsafe { libc::fork() } {
         -1 => Err(io::Error::last_os_error()),
         0 => Ok(()),

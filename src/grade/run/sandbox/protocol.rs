@@ -1,4 +1,4 @@
-//! What the grader and a warden say to each other.
+//! What the grader and a supervisor say to each other.
 
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
@@ -46,8 +46,8 @@ pub enum Request {
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
-    Ready { warden: u32, protections: Protections },
-    Ended { status: i32, stragglers: u64 },
+    Ready { supervisor: u32, protections: Protections },
+    Ended { status: i32, leftovers: u64 },
     Failed(String),
 }
 

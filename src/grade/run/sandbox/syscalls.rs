@@ -99,7 +99,7 @@ pub fn refusals() -> Result<BpfProgram> {
 }
 
 /// Calls that seem to succeed and do nothing, because a refusal would break a correct program.
-pub fn pretences(protections: Protections, skip_sleeps: bool) -> Result<Option<BpfProgram>> {
+pub fn no_ops(protections: Protections, skip_sleeps: bool) -> Result<Option<BpfProgram>> {
     let mut calls = if skip_sleeps { SLEEPS.to_vec() } else { Vec::new() };
     if !protections.namespaces {
         // Everything then stays in one process group, which one signal ends.

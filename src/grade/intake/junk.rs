@@ -51,8 +51,8 @@ const OUTPUT_FOLDERS: &[(&[&str], &[&str])] = &[
 ];
 const NATIVE_MAGIC: &[&[u8]] = &[b"\x7fELF", b"\xcf\xfa\xed\xfe"];
 
-/// Litter wherever it lies.
-pub fn is_litter(node: &Node) -> bool {
+/// Junk wherever it lies.
+pub fn is_junk(node: &Node) -> bool {
     let name = node.name.to_lowercase();
     !matches!(node.content, Content::Refused(_))
         && (NAMES.contains(&name.as_str())

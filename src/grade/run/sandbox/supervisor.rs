@@ -1,4 +1,4 @@
-//! The warden: starts each program confined, and sees to it that nothing outlives the program or the grader.
+//! The supervisor: starts each program confined, and sees to it that nothing outlives the program or the grader.
 #![allow(unsafe_code)]
 
 use std::io::{self, Read};
@@ -25,14 +25,14 @@ pub fn main() -> Result<()> {
     let channel = Channel(io::stdin().as_fd().try_clone_to_owned()?);
     let Some((setup, _)) = channel.receive::<Setup>()? else { return Ok(()) };
     // An error after this point means that the grader has gone, so there is nobody to tell.
-    let _ = match Warden::new(setup) {
-        Ok(warden) => warden.serve(&channel),
+    let _ = match Supervisor::new(setup) {
+        Ok(supervisor) => supervisor.serve(&channel),
         Err(error) => channel.send(&Reply::Failed(format!("cannot set up the sandbox: {error:#}")), &[]),
     };
     Ok(())
 }
 
-struct Warden {
+struct Supervisor {
     setup: Setup,
     outside_id: u32,
     protections: Protections,
@@ -41,8 +41,8 @@ struct Warden {
     child_signals: UnixStream,
 }
 
-impl Warden {
-    fn new(setup: Setup) -> Result<Warden> {
+impl Supervisor {
+    fn new(setup: Setup) -> Result<Supervisor> {
         close_inherited_files();
         // When memory runs out, the sandbox should go before the grader does.
         let _ = fs::write("/proc/self/oom_score_adj", "900");
@@ -72,18 +72,18 @@ impl Warden {
             seccomp: refusals.is_some(),
             own_user: setup.user.is_some(),
         };
-        Ok(Warden { rules: files::Rules::open(&setup), setup, outside_id, protections, refusals, child_signals })
+        Ok(Supervisor { rules: files::Rules::open(&setup), setup, outside_id, protections, refusals, child_signals })
     }
 
     fn serve(&self, channel: &Channel) -> io::Result<()> {
-        channel.send(&Reply::Ready { warden: self.outside_id, protections: self.protections }, &[])?;
+        channel.send(&Reply::Ready { supervisor: self.outside_id, protections: self.protections }, &[])?;
         while let Some((request, files)) = channel.receive()? {
             // A request to stop may cross with the program's own end.
             let (Request::Launch(launch), Ok([terminal, output])) = (request, <[OwnedFd; 2]>::try_from(files)) else {
                 continue;
             };
             let reply = match self.spawn(&launch, terminal, output) {
-                Ok(program) => self.attend(program, channel),
+                Ok(program) => self.supervise(program, channel),
                 Err(error) => Reply::Failed(format!("{error:#}")),
             };
             channel.send(&reply, &[])?;
@@ -98,7 +98,7 @@ impl Warden {
         let mut landlock = Some(self.rules.with_terminal(terminal.as_fd())?);
         let mut filters: Vec<BpfProgram> = self.refusals.iter().cloned().collect();
         if self.protections.seccomp {
-            filters.extend(syscalls::pretences(self.protections, launch.skip_sleeps)?);
+            filters.extend(syscalls::no_ops(self.protections, launch.skip_sleeps)?);
         }
         let (ceilings, is_warm) = (self.ceilings(launch), launch.is_warm);
         let confine = move || -> io::Result<()> {
@@ -124,7 +124,7 @@ impl Warden {
         let mut command = Command::new(name);
         command.args(arguments).env_clear().envs(launch.environment.iter().cloned()).current_dir(&launch.folder);
         command.stdin(terminal).stdout(output.try_clone()?).stderr(output);
-        // SAFETY: the warden has one thread here, so the forked child may do anything, even allocate.
+        // SAFETY: the supervisor has one thread here, so the forked child may do anything, even allocate.
         unsafe { command.pre_exec(confine) };
         let child = command.spawn().with_context(|| {
             format!("cannot start {name:?} in the sandbox (does it exist, and does TMPDIR allow running programs?)")
@@ -147,7 +147,7 @@ impl Warden {
     }
 
     /// Returns once the program and everything it started are gone.
-    fn attend(&self, program: Pid, channel: &Channel) -> Reply {
+    fn supervise(&self, program: Pid, channel: &Channel) -> Reply {
         let mut status = None;
         let mut note = |(process, ending): (Pid, rustix::process::WaitStatus)| {
             status = status.or((process == program).then(|| ending.as_raw()));
@@ -168,14 +168,14 @@ impl Warden {
                 _ => {}
             }
         }
-        let mut stragglers = 0;
+        let mut leftovers = 0;
         self.kill_all(program);
         while let Ok(Some(ended)) = rustix::io::retry_on_intr(|| wait(WaitOptions::empty())) {
             note(ended);
-            stragglers += 1;
+            leftovers += 1;
             self.kill_all(program);
         }
-        Reply::Ended { status: status.unwrap_or(libc::SIGKILL), stragglers }
+        Reply::Ended { status: status.unwrap_or(libc::SIGKILL), leftovers }
     }
 
     fn kill_all(&self, program: Pid) {
