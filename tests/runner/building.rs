@@ -179,3 +179,20 @@ fn a_missing_compiler_is_the_graders_fault() {
         run.code(2).stdout("").stderr(contains("sudo apt install"));
     }
 }
+
+#[test]
+fn what_builds_in_visual_studio_builds_here() {
+    let main = r#"#include "stdafx.h"
+#include <iostream>
+void _tmain(int, _TCHAR**) {
+    char first, rest[9], name[20];
+    printf_s("Name? ");
+    scanf_s("%c%s", &first, 1, rest, 9);
+    sprintf_s(name, "%c%s", first, rest);
+    if (strlen(name) > sqrt(INT_MAX)) return;
+    std::cout << "Hi " << name << "\n";
+}"#;
+    let header = "#include \"targetver.h\"\n#include <tchar.h>";
+    assert_greets(&["g++"], &[("a.cpp", main), ("stdafx.h", header), ("targetver.h", "#include <SDKDDKVer.h>")]);
+    assert_greets(&["gcc"], &[("a.c", &greeter::C.replace("int main", "void main").replace("scanf", "scanf_s"))]);
+}

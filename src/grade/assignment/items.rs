@@ -5,8 +5,9 @@ use toml::Spanned;
 
 use crate::base::text::{one_line, suggestion};
 use crate::base::toml_file::TomlFile;
+use crate::checks::functions::prescribe;
 use crate::checks::tictactoe::Game;
-use crate::model::{Case, Check, Item};
+use crate::model::{Case, Check, Item, Prescribed};
 
 /// The other columns of `grades.csv`.
 const RESERVED: [&str; 9] =
@@ -22,7 +23,7 @@ pub struct ItemSettings {
     #[serde(default)]
     checks: Vec<Check>,
     #[serde(default)]
-    pub functions: Vec<String>,
+    functions: Vec<String>,
     /// Stands for one such item for each fixture.
     #[serde(default)]
     each_fixture: bool,
@@ -42,6 +43,10 @@ impl ItemSettings {
         self.checks.contains(check)
     }
 
+    pub fn prescribed(&self) -> impl Iterator<Item = Prescribed> {
+        self.functions.iter().filter_map(|entry| prescribe(entry))
+    }
+
     /// A hidden fixture's name is not given away.
     pub fn expand(&self, cases: &[Case]) -> Vec<Item> {
         let item = |name: &str, cases: &[Case]| Item {
@@ -49,7 +54,7 @@ impl ItemSettings {
             title: one_line(if self.title.is_empty() { &self.name } else { &self.title }),
             points: self.points,
             checks: self.checks.clone(),
-            functions: self.functions.clone(),
+            functions: self.prescribed().map(|function| function.name).collect(),
             fixtures: cases.iter().map(|case| case.name.clone()).collect(),
         };
         let of_case = |(index, case): (usize, &Case)| {
@@ -65,6 +70,10 @@ impl ItemSettings {
         if let Some(unknown) = rules.clone().map(Check::name).find(|name| !Game::CHECKS.contains(name)) {
             let known = ["builds"].into_iter().chain(Game::CHECKS).chain(["wording", "person"]);
             return Some(("checks", format!("unknown value `{unknown}`; {}", suggestion(unknown, known))));
+        }
+        if let Some(entry) = self.functions.iter().find(|entry| prescribe(entry).is_none()) {
+            let advice = "write it as in the source, such as \"int larger(int a, int b)\" or \"def larger(a, b)\"";
+            return Some(("functions", format!("`{}` is neither a name nor a signature; {advice}", one_line(entry))));
         }
         let is_taken = RESERVED.contains(&&*self.name) || earlier.iter().any(|other| other.get_ref().name == self.name);
         let shares = self.checks.len() + self.functions.len();

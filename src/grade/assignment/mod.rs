@@ -15,7 +15,7 @@ use serde::Serialize;
 pub use settings::Settings;
 
 use crate::checks::tictactoe::{Game, Handout};
-use crate::model::{Case, Check, Comparison, Golden, Recipe, Rubric, Setup, Stop};
+use crate::model::{Case, Check, Comparison, Golden, Prescribed, Recipe, Rubric, Setup, Stop};
 
 pub const SETTINGS_FILE: &str = "assignment.toml";
 
@@ -37,7 +37,7 @@ pub struct Spec {
     pub setup: Setup,
     pub cases: Vec<Case>,
     pub comparison: Comparison,
-    pub functions: Vec<String>,
+    pub functions: Vec<Prescribed>,
     /// No part of the key, since a run that ran out of time is not cached.
     #[serde(skip)]
     pub budget_seconds: Option<u32>,
@@ -123,7 +123,7 @@ impl Assignment {
             game: settings.game(),
             setup,
             comparison: settings.compare,
-            functions: items().flat_map(|item| item.functions.clone()).collect(),
+            functions: items().flat_map(|item| item.prescribed()).collect(),
             budget_seconds: settings.budget_seconds.map(u32::from),
             cases,
         };

@@ -6,5 +6,6 @@ pub mod files;
 pub mod fold;
 pub mod parallel;
 pub mod snapshot;
+pub mod syntax;
 pub mod text;
 pub mod toml_file;

@@ -1,6 +1,6 @@
 //! Builds one submission, and puts it through the checks that its assignment names.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::assignment::Spec;
 use crate::base::text::one_line;
+use crate::checks::functions::{self, Code};
 use crate::checks::tictactoe::{self, Game, GameNotation, Judgement};
 use crate::checks::transcript::{AnyProgram, Comparer, Notation};
 use crate::languages::{self, Built, Failure, Source};
@@ -53,7 +54,7 @@ impl Examiner<'_> {
             Subject::Files(Err(Refusal::Unreadable(reason))) => anyhow::bail!("{reason}"),
             Subject::Files(Err(Refusal::Student(reason))) => {
                 evidence.findings.push(Finding::plain(Kind::BUILD_FAILED, one_line(reason), ""));
-                return Ok(Evidence { refusal: Some(one_line(reason)), defined: Some(BTreeSet::new()), ..evidence });
+                return Ok(Evidence { refusal: Some(one_line(reason)), defined: Some(BTreeMap::new()), ..evidence });
             }
             Subject::Files(Ok(submission)) => {
                 advice = self.read_sources(submission, &mut evidence);
@@ -78,8 +79,13 @@ impl Examiner<'_> {
     /// Returns any advice on the sources.
     fn read_sources(&self, submission: &Submission, evidence: &mut Evidence) -> Option<Finding> {
         let sources = languages::sources(submission);
-        let defined = self.spec.functions.iter().filter(|name| sources.iter().any(|source| source.defines(name)));
-        evidence.defined = (!sources.is_empty()).then(|| defined.cloned().collect());
+        let code = sources.iter().map(|Source { language, text, functions, .. }| Code {
+            grammar: language.grammar,
+            text,
+            functions,
+        });
+        let code: Vec<Code> = code.collect();
+        evidence.defined = (!sources.is_empty()).then(|| functions::find(&self.spec.functions, &code));
         (evidence.digest, evidence.report) = (submission.digest(), submission.report.as_deref().map(one_line));
         let message =
             "The program uses headers that only Windows has. Stand-ins were supplied, but it will not build elsewhere.";

@@ -7,6 +7,7 @@ use super::language::uncaught;
 use super::source::ranked;
 use super::workspace::{Workspace, operand};
 use super::{Failure, Language, Launchable, Outcome, Source, kit, toolchain};
+use crate::base::syntax::Grammar;
 use crate::base::text::pattern;
 use crate::model::{Lack, Stop};
 use crate::run::Shortcut;
@@ -21,6 +22,7 @@ pub const JAVA: Language = Language {
     tools: || pattern!(r"\bjavac?\b"),
     toolchain: ["Java compiler (javac)", "sudo apt install default-jdk-headless"],
     locate,
+    grammar: Grammar::Java,
     keeps_encoding: |_| false,
     build,
     read_crash,

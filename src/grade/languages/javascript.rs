@@ -7,6 +7,7 @@ use super::language::uncaught;
 use super::source::ranked;
 use super::workspace::{Workspace, operand};
 use super::{Failure, Language, Launchable, Outcome, Source, kit, toolchain};
+use crate::base::syntax::Grammar;
 use crate::base::text::{one_line, pattern};
 use crate::model::{Lack, Limit, Stop};
 use crate::run::{Invocation, Shortcut};
@@ -19,9 +20,8 @@ pub const JAVASCRIPT: Language = Language {
     locate,
     package_path: "NODE_PATH",
     environment: &[],
-    not_code: || pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|`(?:\\.|[^`\\])*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#),
+    grammar: Grammar::JavaScript,
     is_entry_point: |_| true,
-    defines: Source::defines_by_body,
     keeps_encoding: |_| false,
     build,
     read_crash,

@@ -33,10 +33,12 @@ const OTHER_HEADERS: &[(&str, &str)] = &[
     ("Conio.h", "#include <conio.h>"),
     ("CONIO.H", "#include <conio.h>"),
     ("process.h", "#include <stdlib.h>"),
-    ("stdafx.h", "#include <stdio.h>"),
+    ("stdafx.h", "#include <stdio.h>\n#include <tchar.h>"),
     ("mmsystem.h", "#include <windows.h>\n#define PlaySound(...) 0\n#define sndPlaySound(...) 0"),
     ("pch.h", ""),
-    ("tchar.h", ""),
+    ("targetver.h", ""),
+    ("SDKDDKVer.h", ""),
+    ("sdkddkver.h", ""),
 ];
 
 type Once = OnceLock<Result<PathBuf, String>>;

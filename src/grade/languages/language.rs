@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use regex_lite::Regex;
 
 use super::{Launchable, Outcome, Source, Workspace, java, javascript, native, python, rust};
+use crate::base::syntax::Grammar;
 use crate::base::text::one_line;
 use crate::model::{Lack, Limit, Stop};
 
@@ -25,10 +26,8 @@ pub struct Language {
     pub package_path: &'static str,
     /// Set for every program, since a script may start any language.
     pub environment: &'static [(&'static str, &'static str)],
-    /// Matches comments and strings.
-    pub not_code: fn() -> &'static Regex,
+    pub grammar: Grammar,
     pub is_entry_point: fn(&Source) -> bool,
-    pub defines: fn(&Source, &str) -> bool,
     /// Whether a source must be built as it was saved, rather than as UTF-8.
     pub keeps_encoding: fn(&[u8]) -> bool,
     pub(super) build: fn(&mut Workspace, &[Source]) -> Outcome<Launchable>,

@@ -2,6 +2,7 @@
 
 mod command;
 mod companions;
+mod ide;
 mod java;
 mod javascript;
 mod kit;

@@ -11,7 +11,8 @@ use super::command::ELF;
 use super::language::uncaught;
 use super::source::ranked;
 use super::workspace::{Workspace, operand};
-use super::{Failure, Language, Launchable, Outcome, Source, kit, toolchain};
+use super::{Failure, Language, Launchable, Outcome, Source, ide, kit, toolchain};
+use crate::base::syntax::Grammar;
 use crate::base::text::{one_line, pattern, shell_word};
 use crate::run::{Invocation, Shortcut, tree};
 
@@ -28,13 +29,8 @@ pub const C: Language = Language {
     locate: || Some((["gcc", "cc", "clang"].into_iter().find_map(toolchain::on_path)?, Vec::new())),
     package_path: "",
     environment: &[],
-    not_code: || {
-        pattern!(
-            r#"(?s)//[^\n]*|/\*.*?\*/|#\s*if\s+0\b.*?#\s*e(?:lse|ndif)|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#
-        )
-    },
+    grammar: Grammar::C,
     is_entry_point: Source::has_main,
-    defines: Source::defines_by_body,
     // A Latin-1 letter is one `char`, and must stay so.
     keeps_encoding: |bytes| encoding_rs::Encoding::for_bom(bytes).is_none(),
     build: |workspace, sources| build(workspace, sources, &C),
@@ -47,6 +43,7 @@ pub const CPP: Language = Language {
     tools: || pattern!(r"\b(g|c|clang)\+\+|\bmake\b"),
     toolchain: ["C++ compiler", "sudo apt install g++"],
     locate: || Some((["g++", "c++", "clang++"].into_iter().find_map(toolchain::on_path)?, Vec::new())),
+    grammar: Grammar::Cpp,
     build: |workspace, sources| build(workspace, sources, &CPP),
     read_crash: |text| {
         let found = pattern!(r"terminate called after throwing an instance of '(.*)'(?s:.*)").captures(text)?;
@@ -63,10 +60,11 @@ fn build(workspace: &mut Workspace, sources: &[Source], language: &Language) -> 
     let mains = ranked(units.iter().copied().filter(|source| source.can_start()));
     let Some(main) = mains.first().or(units.first()) else { return Ok(Err(Failure::NoProgram)) };
     workspace.sandbox.edit_files(|folder| link_miscased_headers(folder, &native().collect::<Vec<_>>()))?;
+    workspace.sandbox.edit_files(|folder| mains.iter().try_for_each(|main| ide::accept_void_main(folder, main)))?;
 
     let mut make_log = None;
     if let Some(makefile) = find_makefile(workspace.folder()) {
-        match make(workspace, &makefile, language)? {
+        match make(workspace, &makefile, language, sources)? {
             Ok(program) => return Ok(Ok(launchable(workspace, &program, Vec::new()))),
             Err(log) => make_log = Some(log),
         }
@@ -77,7 +75,7 @@ fn build(workspace: &mut Workspace, sources: &[Source], language: &Language) -> 
     all.extend(units.iter().filter(|unit| !unit.can_start() && unit.path != main.path));
     let mut folders: Vec<&str> = native().map(|source| source.folder_and_name().0).filter(|f| !f.is_empty()).collect();
     folders.dedup();
-    let (flags, link_flags) = (compile_flags(language)?, link_flags(language)?);
+    let (flags, link_flags) = (compile_flags(language, sources)?, link_flags(language)?);
     let attempt = |standard: &str, files: &[&Source]| {
         let mut words = vec![compiler.command(), format!("-std={standard}"), "-o".into(), OUTPUT.into()];
         words.extend(flags.iter().cloned().chain(folders.iter().map(|folder| format!("-iquote./{folder}"))));
@@ -106,11 +104,11 @@ fn launchable(workspace: &Workspace, program: &str, entry_points: Vec<String>) -
 }
 
 /// Optimisation changes what programs with undefined behaviour do, and beginners never turn it on.
-fn compile_flags(language: &Language) -> Result<Vec<String>> {
+fn compile_flags(language: &Language, sources: &[Source]) -> Result<Vec<String>> {
     let common = ["-O0", "-w", "-pipe", "-fdiagnostics-color=never", "-idirafter", &kit::file("include")?];
     // What older C compilers accepted with a warning.
     let leniency: &[&str] = if language == &C { &["-fcommon", "-fpermissive"] } else { &[] };
-    Ok(common.iter().chain(leniency).map(|flag| flag.to_string()).collect())
+    Ok(common.iter().chain(leniency).map(|flag| flag.to_string()).chain(ide::flags(sources, language)).collect())
 }
 
 fn link_flags(language: &Language) -> Result<Vec<String>> {
@@ -154,7 +152,12 @@ pub fn machine_code(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Runs `make` with compilers that add our flags last, and returns the program that it made.
-fn make(workspace: &mut Workspace, makefile: &Path, language: &Language) -> Result<Result<String, String>> {
+fn make(
+    workspace: &mut Workspace,
+    makefile: &Path,
+    language: &Language,
+    sources: &[Source],
+) -> Result<Result<String, String>> {
     anyhow::ensure!(
         toolchain::on_path("make").is_some(),
         "make was not found on PATH; install it (sudo apt install make)"
@@ -163,7 +166,8 @@ fn make(workspace: &mut Workspace, makefile: &Path, language: &Language) -> Resu
     for (wrapped, names) in [(&C, ["gcc", "cc", "clang"]), (&CPP, ["g++", "c++", "clang++"])] {
         let Ok(compiler) = toolchain::find(wrapped) else { continue };
         let quoted = |words: Vec<String>| words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ");
-        let command = format!("exec {} \"$@\" {}", shell_word(&compiler.command()), quoted(compile_flags(wrapped)?));
+        let command =
+            format!("exec {} \"$@\" {}", shell_word(&compiler.command()), quoted(compile_flags(wrapped, sources)?));
         let linking = quoted(link_flags(language)?);
         let script =
             format!("#!/bin/sh\ncase \" $* \" in *' -'[cESM]' '*|*' -MM '*) {command};; esac\n{command} {linking}\n");

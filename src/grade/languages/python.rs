@@ -6,6 +6,7 @@ use super::language::uncaught;
 use super::source::ranked;
 use super::workspace::{Workspace, operand};
 use super::{Failure, Language, Launchable, Outcome, Source, kit, toolchain};
+use crate::base::syntax::Grammar;
 use crate::base::text::{decode, one_line, pattern};
 use crate::model::{Lack, Stop};
 use crate::run::{Invocation, Shortcut};
@@ -21,9 +22,8 @@ pub const PYTHON: Language = Language {
     locate,
     package_path: "PYTHONPATH",
     environment: &[("PYTHONHASHSEED", "0"), ("PYTHONDONTWRITEBYTECODE", "1")],
-    not_code: || pattern!(r#"(?s)#[^\n]*|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#),
+    grammar: Grammar::Python,
     is_entry_point: |_| true,
-    defines: Source::defines_by_keyword,
     keeps_encoding: |bytes| {
         let head = decode(&bytes[..bytes.len().min(200)]).to_ascii_lowercase();
         pattern!(r"\A(.*\n)?\s*#.*coding[:=]").is_match(&head) && !head.contains("utf")

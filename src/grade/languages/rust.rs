@@ -7,6 +7,7 @@ use super::native::C;
 use super::source::ranked;
 use super::workspace::{Workspace, operand};
 use super::{Failure, Language, Launchable, Outcome, Source, toolchain};
+use crate::base::syntax::Grammar;
 use crate::base::text::pattern;
 use crate::model::{Limit, Stop};
 use crate::run::tree;
@@ -21,8 +22,7 @@ pub const RUST: Language = Language {
     locate: || {
         Some((toolchain::ask_for_paths("rustc", &["--print", "sysroot"])?.first()?.join("bin/rustc"), Vec::new()))
     },
-    not_code: || pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\\n])'"#),
-    defines: Source::defines_by_keyword,
+    grammar: Grammar::Rust,
     keeps_encoding: |_| false,
     build,
     read_crash: |text| match pattern!(r"memory allocation of \d+ bytes failed").is_match(text) {

@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::Language;
 use super::native::{C, CPP};
+use super::{Language, ide};
+use crate::base::syntax::{Function, Syntax};
 use crate::base::text::{decode, pattern};
 use crate::model::{Submission, is_dependency};
 
@@ -13,6 +14,7 @@ pub struct Source {
     pub text: String,
     /// The text with comments and the insides of strings blanked out.
     pub code: String,
+    pub functions: Vec<Function>,
 }
 
 /// The student's own sources, without installed packages.
@@ -35,12 +37,15 @@ impl Source {
     pub fn new(path: &str, language: &'static Language, text: String) -> Source {
         let is_cpp = language == &C && pattern!(r"#\s*include\s*<iostream>").is_match(&text);
         let language = if is_cpp { &CPP } else { language };
-        Source {
-            path: path.to_owned(),
-            language,
-            code: (language.not_code)().replace_all(&text, " ").into_owned(),
-            text,
-        }
+        // A header's name does not say which of the two it is in.
+        let grammar = if path.to_ascii_lowercase().ends_with(".h") { CPP.grammar } else { language.grammar };
+        let parsed = Syntax::parse(grammar, &text).map(|syntax| (syntax.code(), syntax.functions()));
+        let (code, functions) = parsed.unwrap_or_else(|| (text.clone(), Vec::new()));
+        Source { path: path.to_owned(), language, text, code, functions }
+    }
+
+    pub fn syntax(&self) -> Option<Syntax<'_>> {
+        Syntax::parse(self.language.grammar, &self.text)
     }
 
     pub fn folder_and_name(&self) -> (&str, &str) {
@@ -77,58 +82,11 @@ impl Source {
         pattern!(r#"(?im)^\s*#\s*include\s*[<"](conio|windows|dos)\.h"#).is_match(&self.text)
     }
 
-    pub fn defines(&self, function: &str) -> bool {
-        (self.language.defines)(self, function)
+    pub(super) fn main(&self) -> Option<&Function> {
+        self.functions.iter().find(|function| ide::is_main(&function.name))
     }
 
     pub(super) fn has_main(&self) -> bool {
-        !self.is_header() && self.defines("main")
-    }
-
-    /// For languages in which `def` or `fn` begins a function. They may spell its name in snake case.
-    pub(super) fn defines_by_keyword(&self, function: &str) -> bool {
-        let plain = |name: &str| name.replace('_', "").to_ascii_lowercase();
-        pattern!(r"\b(?:def|fn)\s+(\w+)").captures_iter(&self.code).any(|found| plain(&found[1]) == plain(function))
-    }
-
-    /// For languages in which only a body tells a definition from a call.
-    pub(super) fn defines_by_body(&self, function: &str) -> bool {
-        self.code.match_indices(function).any(|(start, _)| {
-            let is_whole_name = !self.code[..start].ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '.');
-            is_whole_name && has_body(&self.code[start + function.len()..])
-        })
-    }
-}
-
-fn has_body(after_name: &str) -> bool {
-    let parameters_then_block =
-        pattern!(r"\A\s*\((?:[^(){};]|\([^()]*\))*\)\s*(?:const|noexcept|throws[\w\s.,]+)?\s*\{");
-    let assigned_function = pattern!(r"\A\s*=\s*(?:async\s*)?(?:function\b|(?:\([^()]*\)|\w+)\s*=>)");
-    parameters_then_block.is_match(after_name) || assigned_function.is_match(after_name)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::{java::JAVA, javascript::JAVASCRIPT, python::PYTHON, rust::RUST};
-    use super::*;
-
-    #[test]
-    fn only_a_body_defines_a_function() {
-        for (language, text, is_defined) in [
-            (&C, "void markBoard( void )\n{ }", true),
-            (&C, "void markBoard(void); int main() { markBoard(); }", false),
-            (&C, "/* void markBoard() { } */ // markBoard() {", false),
-            (&C, "char *s = \"markBoard() {\"; void remarkBoard() {}", false),
-            (&C, "#if 0\nvoid markBoard() {}\n#endif", false),
-            (&C, "int main() { if (markBoard()) { } }", false),
-            (&C, "char c = '\"'; void markBoard() {} char d = '\"';", true),
-            (&JAVA, "static void markBoard(char[][] b) throws IOException {}", true),
-            (&PYTHON, "def mark_board():\n  pass", true),
-            (&PYTHON, "'''\ndef markBoard():\n'''\n# def markBoard()", false),
-            (&JAVASCRIPT, "const markBoard = (b) => {}", true),
-            (&RUST, "fn f<'a>() {} fn mark_board<'b>() {}", true),
-        ] {
-            assert_eq!(Source::new("a", language, text.into()).defines("markBoard"), is_defined, "{text}");
-        }
+        !self.is_header() && self.main().is_some()
     }
 }

@@ -1,11 +1,11 @@
 //! What running a submission showed. It names no student and holds no points or decisions, so it is cached by content.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Check;
+use super::{Check, Definition};
 use crate::base::text::{printable, shorten};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub struct Evidence {
     pub doubts: Vec<Doubt>,
     pub differences: Vec<Difference>,
     /// The rubric's functions that are defined; `None` if there is no source to look in.
-    pub defined: Option<BTreeSet<String>>,
+    pub defined: Option<BTreeMap<String, Definition>>,
     pub report: Option<String>,
     /// Why the files could not be taken in.
     pub refusal: Option<String>,

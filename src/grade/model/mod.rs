@@ -2,6 +2,7 @@
 
 mod case;
 mod evidence;
+mod function;
 mod grade;
 mod program;
 mod recipe;
@@ -15,6 +16,7 @@ mod transcript;
 
 pub use case::*;
 pub use evidence::*;
+pub use function::*;
 pub use grade::*;
 pub use program::*;
 pub use recipe::*;

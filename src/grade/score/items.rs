@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::base::text::one_line;
-use crate::model::{Check, Decision, Evidence, Grade, Item, ItemScore, ItemStatus, Rubric, Score, Severity, Status};
+use crate::model::{
+    Check, Decision, Definition, Evidence, Grade, Item, ItemScore, ItemStatus, Rubric, Score, Severity, Status,
+};
 
 /// In order of precedence.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,8 +106,17 @@ impl Scorer<'_> {
 
     fn function(&self, name: &str) -> Vec<Reason> {
         match &self.evidence.defined {
-            Some(defined) if defined.contains(name) => Vec::new(),
-            Some(_) => vec![Reason::new(State::Lost, format!("The function {name} is not defined."))],
+            Some(defined) => {
+                let flaw = match defined.get(name) {
+                    None | Some(Definition { other_case: Some(_), .. }) => "is not defined".to_owned(),
+                    Some(Definition { is_empty: true, .. }) => "is empty".to_owned(),
+                    Some(Definition { other_signature: Some([own, wanted]), .. }) => {
+                        format!("is `{own}`, not `{wanted}`")
+                    }
+                    Some(_) => return Vec::new(),
+                };
+                vec![Reason::new(State::Lost, format!("The function {name} {flaw}."))]
+            }
             None if self.evidence.built => {
                 vec![Reason::new(State::Pending, "There is no source in which to look for the functions.")]
             }

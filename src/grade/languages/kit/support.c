@@ -1,6 +1,5 @@
 /* Linked into every C and C++ program: what Windows would supply, and the warm runtime. */
 #define _GNU_SOURCE
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
@@ -69,15 +68,6 @@ STAND_IN void textcolor(int colour) { (void)colour; }
 STAND_IN void textbackground(int colour) { (void)colour; }
 STAND_IN void Sleep(unsigned long milliseconds) { usleep(milliseconds * 1000); }
 STAND_IN void delay(unsigned milliseconds) { usleep(milliseconds * 1000); }
-
-/* The sizes that Microsoft's version takes come after their buffers; one at the end does no harm. */
-STAND_IN int scanf_s(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    int count = vscanf(format, arguments);
-    va_end(arguments);
-    return count;
-}
 
 #ifdef __GLIBC__
 /* A warm game's standard output is a socket, which also brings its input. */
