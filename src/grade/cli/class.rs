@@ -30,7 +30,7 @@ pub struct Arguments {
     /// What to queue for review
     #[arg(long, value_enum, default_value_t, value_name = "WHAT")]
     review: Review,
-    /// Fill a copy of this gradebook from Blackboard, Canvas or Moodle
+    /// Fill a copy of this gradebook from Blackboard, Brightspace, Canvas or Moodle
     #[arg(long, value_name = "FILE")]
     gradebook: Option<PathBuf>,
     /// The gradebook's column to fill, where it is not obvious
@@ -59,6 +59,9 @@ pub fn run(arguments: Arguments) -> Result<u8> {
     let mut assignment = Assignment::open(folder)?;
     arguments.confinement.apply(&mut assignment.spec.recipe.limits)?;
     let class = Class::open(&arguments.submissions)?;
+    if let Some(warning) = class.warning() {
+        super::note(&format!("warning: {warning}"));
+    }
     let fill = |path: &Path, rows: &[Row]| fill_gradebook(path, arguments.column.as_deref(), &assignment, rows);
     // A gradebook that will be refused should be refused before the long part.
     arguments.gradebook.as_deref().map(|path| fill(path, &[])).transpose()?;

@@ -1,8 +1,8 @@
 //! Lists a zip as a tree, and reads its members from any thread.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::File;
-use std::io::{BufReader, Cursor, Read, Seek};
+use std::io::{BufReader, Cursor, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex};
 
 use zip::result::ZipError;
@@ -70,6 +70,12 @@ pub fn unsupported(path: &str) -> Refusal {
     ))
 }
 
+pub fn clash(path: &str) -> Refusal {
+    Refusal::Student(format!(
+        "`{path}` clashes with another file or folder of the same name; keep one of them and resubmit."
+    ))
+}
+
 pub fn too_deep() -> Refusal {
     Refusal::Student(format!(
         "A path is over the limit of {} folders, {} bytes, or {} bytes in one name; use shorter paths.",
@@ -99,6 +105,7 @@ fn refusal(path: &str, error: ZipError) -> Refusal {
 }
 
 fn list(archive: Archive) -> Result<Vec<Node>, ZipError> {
+    let (archive, repeated) = repeated_records(archive)?;
     let shared = Arc::new(Mutex::new(archive));
     let archive = shared.lock().expect("nothing panics under this lock");
     let mut root = Folder::default();
@@ -106,7 +113,9 @@ fn list(archive: Archive) -> Result<Vec<Node>, ZipError> {
         let entry = archive.by_index_data(index)?;
         // The zip crate reads a name as UTF-8 when it can, flagged or not, and otherwise as CP437.
         let path = names::tidy(&entry.name()?).replace('\\', "/");
-        let content = if entry.is_symlink() {
+        let content = if repeated.contains(&entry.central_header_start()) {
+            Some(Content::Refused(clash(names::file_name(&path))))
+        } else if entry.is_symlink() {
             Some(Content::Link)
         } else if path.ends_with('/') {
             None
@@ -117,6 +126,31 @@ fn list(archive: Archive) -> Result<Vec<Node>, ZipError> {
         root.insert(&path, content);
     }
     Ok(root.into_nodes())
+}
+
+/// Where the directory's records start whose path another has too, with other contents. The zip crate keeps only the
+/// last of those, and does not say which they were.
+fn repeated_records(archive: Archive) -> Result<(Archive, HashSet<u64>), ZipError> {
+    if !archive.has_duplicate_names() {
+        return Ok((archive, HashSet::new()));
+    }
+    let mut start = archive.central_directory_start();
+    let mut reader = archive.into_inner();
+    let mut by_path: HashMap<_, (Vec<_>, HashSet<_>)> = HashMap::new();
+    // The offsets are those of the zip specification's central file header.
+    let mut record = [0; 46];
+    reader.seek(SeekFrom::Start(start))?;
+    while reader.read_exact(&mut record).is_ok() && record.starts_with(DIRECTORY_RECORD) {
+        let length = |offset: usize| u16::from_le_bytes([record[offset], record[offset + 1]]);
+        let mut path = vec![0; length(28).into()];
+        reader.read_exact(&mut path)?;
+        let (starts, checksums) = by_path.entry(path).or_default();
+        starts.push(start);
+        checksums.insert(record[16..20].to_vec());
+        start = reader.seek(SeekFrom::Current(i64::from(length(30)) + i64::from(length(32))))?;
+    }
+    let repeated = by_path.into_values().filter(|(_, checksums)| checksums.len() > 1).flat_map(|(starts, _)| starts);
+    Ok((Archive::new(reader)?, repeated.collect()))
 }
 
 #[derive(Default)]

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow, bail, ensure};
 
-use super::layout::{self, HandIn};
+use super::layout::{self, HandIn, Layout};
 use super::tree::{Content, Node};
 use super::{Refusal, Student, Submission, archive, gather, names};
 use crate::base::files::digest;
@@ -15,7 +15,7 @@ use crate::base::files::digest;
 const ID_BYTES: usize = 96;
 
 pub struct Class {
-    layout: &'static str,
+    layout: Layout,
     students: Vec<Student>,
     files: Vec<Result<Vec<Node>, Refusal>>,
 }
@@ -45,7 +45,12 @@ impl Class {
     }
 
     pub fn layout(&self) -> &'static str {
-        self.layout
+        self.layout.name
+    }
+
+    /// What the teacher should check about the list of students.
+    pub fn warning(&self) -> Option<&'static str> {
+        self.layout.warning
     }
 }
 

@@ -143,10 +143,7 @@ impl Files {
 
     fn add(&mut self, file: SubmittedFile) -> Result<(), Refusal> {
         if self.clashes(&file.path, &file.bytes) {
-            return Err(Refusal::Student(format!(
-                "`{}` clashes with another file or folder of the same name; keep one of them and resubmit.",
-                file.path
-            )));
+            return Err(archive::clash(&file.path));
         }
         self.0.entry(file.path.clone()).or_insert(file);
         Ok(())

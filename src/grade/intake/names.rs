@@ -2,6 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::base::text::pattern;
 pub use crate::model::{is_dependency, is_source};
 
 /// The likeliest to be the report comes first.
@@ -49,7 +50,7 @@ pub fn report_rank(path: &str) -> Option<impl Ord + use<>> {
     let stem = stem(path).to_lowercase();
     let named_report = ["report", "writeup", "write-up"].iter().any(|word| stem.contains(word));
     let first_word = stem.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
-    let is_receipt = extension == "txt" && stem.contains("_attempt_") && stem.ends_with(char::is_numeric);
+    let is_receipt = extension == "txt" && pattern!(r"_[^_\d]+_\d{4}(-\d\d){5}$").is_match(&stem);
     if is_dependency(path) || is_receipt || (!named_report && NOT_REPORTS.contains(&first_word)) {
         return None;
     }

@@ -3,13 +3,16 @@
 use anyhow::{Context, ensure};
 
 use super::table::{self, Row};
-use super::titles::{self, Role, normalise};
+use super::titles::{Role, normalise};
+use super::{number, roles};
 use crate::base::text::one_line;
 use crate::model::IdentifierKind;
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// How far down the header may be, below titles that someone added.
 const HEADER_WITHIN: usize = 20;
+/// How many rows show what the columns hold.
+const SAMPLE_ROWS: usize = 2 * HEADER_WITHIN;
 
 pub struct Book {
     pub separator: char,
@@ -27,6 +30,8 @@ pub struct StudentRow {
     pub label: String,
     /// The normalised name, with the family name first and last.
     pub names: Vec<String>,
+    /// What Moodle calls everyone while names are hidden, normalised.
+    pub anonymous_name: Option<String>,
     pub identifiers: Vec<(IdentifierKind, String)>,
     /// Normalised; empty outside a group assignment.
     pub group: String,
@@ -34,13 +39,12 @@ pub struct StudentRow {
 
 impl Book {
     pub fn read(text: &str) -> anyhow::Result<Self> {
-        let (separator, skipped) = find_header(text).context(
+        let (separator, skipped, roles) = find_header(text).context(
             "the gradebook has no header row that identifies students (such as Username, ID, Identifier or Email \
-             address); give the file as it was downloaded from Blackboard, Canvas or Moodle",
+             address); give the file as it was downloaded from Blackboard, Brightspace, Canvas or Moodle",
         )?;
         let mut rows = table::rows(text, separator).skip(skipped);
         let header: Vec<String> = rows.next().into_iter().flat_map(|row| row.cells).map(|cell| cell.text).collect();
-        let roles = header.iter().map(|title| titles::role(title)).collect();
         let mut book = Self { separator, header, roles, points_possible: None, entries: Vec::new() };
         for row in rows {
             ensure!(
@@ -53,7 +57,7 @@ impl Book {
                 "line {} of the gradebook has more cells than the header; mend it or download the file again",
                 row.line
             );
-            if normalise(book.cell(&row, Role::FullName)) == "pointspossible" {
+            if book.holds_maximums(&row) {
                 book.points_possible = Some(row);
             } else if !row.cells.iter().map(|cell| &cell.text).eq(&book.header) {
                 book.entries.extend(book.entry(row));
@@ -81,16 +85,33 @@ impl Book {
         mark.map_or(self.separator == ';', |mark| mark == ',')
     }
 
+    /// Canvas's `Points Possible` has numbers but no id, and comes before the students.
+    fn holds_maximums(&self, row: &Row) -> bool {
+        let lacks_id = self.column(Role::Id).is_some()
+            && [Role::Id, Role::Username, Role::StudentNumber, Role::Email]
+                .iter()
+                .all(|&role| self.cell(row, role).is_empty());
+        let has_numbers =
+            row.cells.iter().zip(&self.roles).any(|(cell, role)| role.is_none() && number(&cell.text).is_some());
+        let is_labelled = row.cells.iter().any(|cell| normalise(&cell.text) == "pointspossible");
+        is_labelled || (self.entries.is_empty() && self.points_possible.is_none() && lacks_id && has_numbers)
+    }
+
     fn cell<'a>(&self, row: &'a Row, role: Role) -> &'a str {
         self.column(role).map_or("", |column| row.text(column))
     }
 
     fn entry(&self, row: Row) -> Option<StudentRow> {
         let cell = |role| self.cell(&row, role);
+        let participant = roles::participant(cell(Role::Id));
+        let without_hash = |role| cell(role).trim_start_matches('#').to_owned();
         let mut identifiers = vec![
-            id_column(cell(Role::Id)),
-            (IdentifierKind::Username, cell(Role::Username).to_owned()),
-            (IdentifierKind::StudentNumber, cell(Role::StudentNumber).to_owned()),
+            match participant {
+                Some((_, number)) => (IdentifierKind::MoodleParticipant, number.to_owned()),
+                None => (IdentifierKind::CanvasUser, cell(Role::Id).to_owned()),
+            },
+            (IdentifierKind::Username, without_hash(Role::Username)),
+            (IdentifierKind::StudentNumber, without_hash(Role::StudentNumber)),
             (IdentifierKind::Email, cell(Role::Email).to_owned()),
         ];
         identifiers.retain(|(_, value)| !value.is_empty());
@@ -113,32 +134,24 @@ impl Book {
         names.dedup();
         names.retain(|name| !name.is_empty());
         let group = normalise(cell(Role::Group));
-        Some(StudentRow { row, label: one_line(&label), names, identifiers, group })
+        let anonymous_name = participant.map(|(word, _)| normalise(word));
+        Some(StudentRow { row, label: one_line(&label), names, anonymous_name, identifiers, group })
     }
 }
 
-/// The separator that reveals the most known titles in one row, and how many rows come before that one.
-fn find_header(text: &str) -> Option<(char, usize)> {
+/// The separator that reveals the most known columns in one row, how many rows come before that one, and its columns.
+fn find_header(text: &str) -> Option<(char, usize, Vec<Option<Role>>)> {
     let candidates = SEPARATORS.into_iter().filter_map(|separator| {
-        table::rows(text, separator).take(HEADER_WITHIN).enumerate().find_map(|(index, row)| {
-            let roles: Vec<Role> = row.cells.iter().filter_map(|cell| titles::role(&cell.text)).collect();
+        let rows: Vec<Row> = table::rows(text, separator).take(SAMPLE_ROWS).collect();
+        rows.iter().take(HEADER_WITHIN).enumerate().find_map(|(index, row)| {
+            let roles = roles::find(row, &rows[index + 1..]);
             let identifies = [Role::Id, Role::Username, Role::StudentNumber, Role::Email, Role::LastName]
                 .iter()
-                .any(|role| roles.contains(role));
-            (identifies && row.cells.len() > 1 && !row.badly_quoted).then_some((roles.len(), separator, index))
+                .any(|&role| roles.contains(&Some(role)));
+            (identifies && row.cells.len() > 1 && !row.badly_quoted).then_some((separator, index, roles))
         })
     });
-    candidates.max_by_key(|(known, ..)| *known).map(|(_, separator, index)| (separator, index))
-}
-
-/// Moodle puts a translated word before its number, where Canvas has the number alone.
-fn id_column(text: &str) -> (IdentifierKind, String) {
-    let digits = text.trim_start_matches(|letter: char| !letter.is_ascii_digit());
-    if text.starts_with(char::is_alphabetic) && digits.parse::<u64>().is_ok() {
-        (IdentifierKind::MoodleParticipant, digits.to_owned())
-    } else {
-        (IdentifierKind::CanvasUser, text.to_owned())
-    }
+    candidates.max_by_key(|(.., roles)| roles.iter().flatten().count())
 }
 
 /// Three digits after the mark prove nothing, since it may separate thousands.

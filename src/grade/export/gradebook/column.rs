@@ -98,9 +98,11 @@ fn words(name: &str) -> String {
     format!(" {} ", words.filter(|word| !word.is_empty()).map(spell).collect::<Vec<_>>().join(" "))
 }
 
-/// As Blackboard, Canvas and Moodle's export title an assignment's column.
+/// As Brightspace, Blackboard, Canvas and Moodle's export title an assignment's column.
 fn parse_title(title: &str) -> Option<Captures<'_>> {
     let forms = [
+        pattern!(r"(?s)^(?<name>.*?) Points Grade(?:\s*<[^<>:]*:\s*(?<maximum>[\d.,]+)[^<>]*>)?$"),
+        pattern!(r"(?s)^(?<name>.*?)\s*<[^<>:]*:\s*(?<maximum>[\d.,]+)[^<>]*>$"),
         pattern!(r"(?s)^(?<name>.*?)\s*(?:\[[^\[:]*:\s*(?<maximum>[\d.,]+)?(?<display>[^\[]*)\])?\s*\|(?<id>\d+)$"),
         pattern!(r"(?s)^(?<name>.*?)\s*\((?<id>\d+)\)$"),
         pattern!(r"(?s)^[^:]+:\s*(?<name>.*?)\s*\((?<display>[^()]+)\)$"),

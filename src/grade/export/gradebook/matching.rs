@@ -70,6 +70,10 @@ pub fn pair<'a>(
             }
         }
     }
+    let is_known_by_name_alone = |claim: &Claim| claim.basis == Basis::Name && claim.rows.is_empty();
+    if entries.iter().all(|entry| entry.names.is_empty()) && claims.iter().any(is_known_by_name_alone) {
+        report.warnings.push("the gradebook has no names to match by; export it with first and last names".into());
+    }
     let unclaimed = entries.iter().zip(&claimants).filter(|(_, claims)| claims.is_empty());
     report.without_submission = unclaimed.map(|(entry, _)| entry.label.clone()).collect();
     pairs
@@ -110,8 +114,11 @@ impl<'a> Index<'a> {
 
     fn rows_for(&self, person: &Person) -> (Vec<usize>, Basis) {
         let name = normalise(&person.name);
-        let identified = self.identified(person);
+        let mut identified = self.identified(person);
         // Moodle writes a group's id where a participant's would be, and the two can be equal by chance.
+        if person.identifiers.iter().any(|known| known.kind == MoodleParticipant) {
+            identified.retain(|&row| may_be_named(&self.entries[row], &name));
+        }
         if let Some(members) = self.by_group.get(name.as_str())
             && !identified.iter().any(|&row| is_named(&self.entries[row], person))
         {
@@ -146,6 +153,13 @@ impl<'a> Index<'a> {
 
 fn is_named(entry: &StudentRow, person: &Person) -> bool {
     entry.names.contains(&normalise(&person.name))
+}
+
+/// Sites add to a name in a download: a username, say, or the group.
+fn may_be_named(entry: &StudentRow, name: &str) -> bool {
+    entry.names.iter().any(|own| name.contains(own))
+        || entry.anonymous_name.as_ref().is_some_and(|word| name.ends_with(word))
+        || (entry.names.is_empty() && entry.group.is_empty())
 }
 
 /// For a person whose identifiers matched no row: a row with another identifier of the same kind is a namesake's.

@@ -1,4 +1,4 @@
-//! Fills one column in a copy of the gradebook downloaded from Blackboard, Canvas or Moodle.
+//! Fills one column in a copy of the gradebook downloaded from a course system.
 //!
 //! Scores are spliced into the original text, so every other byte stays as the course system wrote it.
 
@@ -6,6 +6,7 @@ mod book;
 mod column;
 mod encoding;
 mod matching;
+mod roles;
 mod table;
 #[cfg(test)]
 mod tests;

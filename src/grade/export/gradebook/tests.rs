@@ -72,6 +72,46 @@ fn a_moodle_export_is_filled_by_name_or_mailbox() {
 }
 
 #[test]
+fn canvas_with_split_names_has_its_maximum() {
+    for label in ["Points Possible", "Punti possibili"] {
+        let book = format!("LastName,FirstName,ID,Section,hw5 (77)\n    {label},,,,100.00\nSample,Ann,101,A,@@\n");
+        let filled = check(&book, &[student("sampleann", CanvasUser, "101")], "17.5");
+        assert!(filled.warnings[0].contains("out of 100") && filled.without_submission.is_empty());
+    }
+}
+
+#[test]
+fn brightspace_is_filled_by_name_number_or_username() {
+    let book = "OrgDefinedId,Username,Last Name,First Name,hw5 Points Grade <Numeric MaxPoints:20 Weight:10>,\
+        hw5 Scheme Symbol,Labs Subtotal Numerator,End-of-Line Indicator\r\n#007,#asample,Sample,Ann,@@,,,#\r\n";
+    let by_name = || Student { people: vec![Person::new("Ann Sample", &[])], ..folder("Ann Sample_1") };
+    for student in [by_name(), student("", StudentNumber, "007"), folder("asample")] {
+        assert!(check(book, &[student], "17.5").warnings.is_empty());
+    }
+    let nameless = "Username,hw5 Points Grade,End-of-Line Indicator\n#asample,,#\n";
+    assert!(check(nameless, &[by_name()], "").warnings[0].contains("no names"));
+}
+
+#[test]
+fn translated_titles_are_known_by_their_cells() {
+    let worksheet = "Tunniste,Koko nimi,Osoite,Tila,Ryhmä,Arvosana,Korkein,Muokattu\n\
+        Osallistuja 11,Ann Sample,a@example.edu,Palautettu,Sudet,@@,20.00,-\n\
+        Osallistuja 12,Bo Example,b@example.edu,Palautettu,Ketut,,20.00,-\n";
+    for name in ["Ann Sample", "Osallistuja", "Sudet"] {
+        assert!(check(worksheet, &[student(name, MoodleParticipant, "11")], "17.5").warnings.is_empty());
+    }
+    check("Sukunimi,Etunimi,Tunnus,Numero,hw5 [Pisteet: 20] |2\nSample,Ann,ann,7,@@\n", &[folder("ann")], "17.5");
+    check("Tunnus,hw5 Pisteet <Luku Enintään:20>,Loppu\n#ann,@@,#\n", &[folder("ann")], "17.5");
+}
+
+#[test]
+fn a_groups_id_is_never_taken_for_a_participants() {
+    let filled = check(&WORKSHEET.replace("@@", ""), &[student("Renamed team", MoodleParticipant, "12")], "");
+    assert_eq!(filled.not_in_gradebook, ["12"]);
+    check(WORKSHEET, &[student("Team A-Ann Sample", MoodleParticipant, "11")], "17.5");
+}
+
+#[test]
 fn the_decimal_mark_follows_the_file() {
     let ann = [student("Ann Sample", MoodleParticipant, "11")];
     check("ID;Vollständiger Name;Bewertung;Bestwertung\nTeilnehmer/in11;Ann Sample;@@;20,00\n", &ann, "17,5");

@@ -27,7 +27,10 @@ const TITLES: &[(Role, &str)] = &[
     (Role::LastName, "lastname surname familyname nachname nom nomdefamille apellidos sobrenome cognome achternaam"),
     (Role::Id, "id identifier identifiant identificador identificativo"),
     (Role::Username, "username sisloginid benutzername anmeldename nomdutilisateur nombredeusuario gebruikersnaam"),
-    (Role::StudentNumber, "studentid sisuserid idnumber idnummer matrikelnummer numerodidentification numerodeid"),
+    (
+        Role::StudentNumber,
+        "studentid orgdefinedid sisuserid idnumber idnummer matrikelnummer numerodidentification numerodeid",
+    ),
     (Role::Email, "email emailaddress emailadresse emailadres adressedecourriel direcciondecorreo enderecodeemail"),
     (Role::Group, "group gruppe groupe grupo gruppo groep"),
     (Role::Grade, "grade bewertung note calificacion nota valutazione cijfer"),

@@ -1,4 +1,5 @@
 //! Blackboard: `<assignment>_<username>_attempt_<time>_<file>`, and a receipt `<the same>_attempt_<time>.txt`.
+//! The word `attempt` is in the language of whoever downloads.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -10,7 +11,7 @@ use crate::intake::tree::Node;
 use crate::intake::{IdentifierKind, Person, Refusal, names};
 
 fn parse(name: &str) -> Option<Captures<'_>> {
-    pattern!(r"^(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$").captures(name)
+    pattern!(r"^(?<prefix>.+?)_(?<word>[^_\d]+)_(?<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))$").captures(name)
 }
 
 #[derive(Default)]
@@ -33,12 +34,18 @@ pub fn is_entry(node: &Node) -> bool {
 }
 
 pub fn hand_ins(nodes: Vec<Node>) -> Option<Vec<HandIn>> {
+    // A word that changes from entry to entry is a student's name, and not Blackboard's.
+    let words: BTreeSet<_> = nodes.iter().filter_map(|node| Some(parse(&node.name)?["word"].to_owned())).collect();
+    if words.len() > 1 {
+        return None;
+    }
     let mut attempts: BTreeMap<String, BTreeMap<String, Attempt>> = BTreeMap::new();
     for node in nodes {
         let entry = node.name.clone();
         let parts = parse(&entry)?;
-        let attempt = attempts.entry(parts[1].to_owned()).or_default().entry(parts[2].to_owned()).or_default();
-        match parts.get(3) {
+        let attempt =
+            attempts.entry(parts["prefix"].to_owned()).or_default().entry(parts["time"].to_owned()).or_default();
+        match parts.name("file") {
             Some(name) => attempt.files.push((node, name.as_str().to_owned())),
             None => attempt.receipt = Some(node),
         }

@@ -1,15 +1,17 @@
 //! Canvas: `<name>[_LATE]_<user>_<attachment>_<file>`, or `[LATE_]anon_<code>_<attachment>_<file>`.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use regex_lite::Captures;
+use regex_lite::{Captures, Regex};
 
 use super::{HandIn, typed_entry_only};
 use crate::base::text::pattern;
 use crate::intake::tree::Node;
-use crate::intake::{IdentifierKind, Person, names};
+use crate::intake::{IdentifierKind, Person, Refusal, names};
 
 const UPLOAD: &str = r"_(?:(?<attachment>\d+)_(?<file>.+)|(?:text|link)\.html)$";
+/// A number with more digits is likelier to be a user id than the end of a group's name.
+const GROUP_NUMBER_DIGITS: usize = 2;
 /// After these, a number is the student's own.
 const NUMBERED: &[&str] = &[
     "assignment",
@@ -32,6 +34,8 @@ struct Uploads {
     late: bool,
     /// By attachment id, which grows with time.
     files: BTreeMap<u64, Node>,
+    /// A user has one name and an attachment one file, so otherwise the numbers mean something else.
+    is_inconsistent: bool,
 }
 
 fn parse(name: &str) -> Option<Captures<'_>> {
@@ -49,35 +53,69 @@ pub fn hand_ins(nodes: Vec<Node>) -> Option<Vec<HandIn>> {
     if nodes.iter().all(Node::is_folder) {
         return None;
     }
+    let in_numbered_group = in_numbered_groups(&nodes);
     let mut by_user: BTreeMap<String, Uploads> = BTreeMap::new();
-    for node in nodes {
+    for (node, in_numbered_group) in nodes.into_iter().zip(in_numbered_group) {
         let entry = node.name.clone();
-        let parts = parse(&entry)?;
+        let parts = if in_numbered_group { parse_numbered_group(&entry) } else { parse(&entry) }?;
         let uploads = by_user.entry(parts["user"].to_owned()).or_default();
-        // A user has one name and an attachment one file, so these are dates or course numbers in plain names.
-        if !uploads.name.is_empty() && uploads.name != parts["name"] {
-            return None;
-        }
+        uploads.is_inconsistent |= !uploads.name.is_empty() && uploads.name != parts["name"];
         parts["name"].clone_into(&mut uploads.name);
         uploads.late |= parts.name("late").is_some();
-        if let Some(file) = parts.name("file")
-            && uploads.files.insert(parts["attachment"].parse().ok()?, node.renamed(file.as_str())).is_some()
-        {
-            return None;
+        if let Some(file) = parts.name("file") {
+            let attachment = parts["attachment"].parse().ok()?;
+            uploads.is_inconsistent |= uploads.files.insert(attachment, node.renamed(file.as_str())).is_some();
         }
     }
-    let hand_ins = by_user.into_iter().map(|(user, Uploads { name, late, files })| {
-        let id = format!("{name}_{user}");
-        let person = match name.as_str() {
-            "anon" => Person::new(&id, &[]),
-            _ => Person::new(&name, &[(IdentifierKind::CanvasUser, &user)]),
-        };
-        let files = restore_names(files.into_values().collect());
-        let mut hand_in = HandIn::new(id, person, if files.is_empty() { Err(typed_entry_only()) } else { Ok(files) });
-        hand_in.student.late = late;
-        hand_in
-    });
-    Some(hand_ins.collect())
+    // These are plain names with dates or course numbers in them.
+    if by_user.values().filter(|uploads| uploads.is_inconsistent).count() * 3 >= by_user.len() {
+        return None;
+    }
+    Some(by_user.into_iter().map(|(user, uploads)| hand_in(&user, uploads)).collect())
+}
+
+fn hand_in(user: &str, Uploads { name, late, files, is_inconsistent }: Uploads) -> HandIn {
+    let id = format!("{name}_{user}");
+    let person = match name.as_str() {
+        "anon" => Person::new(&id, &[]),
+        _ => Person::new(&name, &[(IdentifierKind::CanvasUser, user)]),
+    };
+    let files = if is_inconsistent {
+        let reason = format!("The files with the number {user} are not all one student's; grade them by themselves.");
+        Err(Refusal::Student(reason))
+    } else if files.is_empty() {
+        Err(typed_entry_only())
+    } else {
+        Ok(restore_names(files.into_values().collect()))
+    };
+    let mut hand_in = HandIn::new(id, person, files);
+    hand_in.student.late = late;
+    hand_in
+}
+
+fn parse_numbered_group(name: &str) -> Option<Captures<'_>> {
+    let parts = pattern!(&format!(r"^(?<name>.*?_\d+)_(?<user>\d+){UPLOAD}")).captures(name)?;
+    let usual = parse(name)?;
+    (parts["name"] == format!("{}_{}", &usual["name"], &usual["user"])).then_some(parts)
+}
+
+/// In `team_1_103_555_a.c` the first number may end a group's name, or the last may start the file's.
+fn in_numbered_groups(nodes: &[Node]) -> Vec<bool> {
+    let mut certain = HashSet::new();
+    let mut starts: HashMap<String, usize> = HashMap::new();
+    let start = |parts: &Captures| format!("{}_{}", &parts["name"], &parts["user"]);
+    for node in nodes {
+        match parse_numbered_group(&node.name) {
+            Some(parts) => *starts.entry(start(&parts)).or_default() += 1,
+            None => certain.extend(parse(&node.name).map(|parts| start(&parts))),
+        }
+    }
+    let is_group = |parts: Captures| {
+        let number = parts["name"].rsplit('_').next().unwrap_or_default();
+        let repeats_attachment = starts[&start(&parts)] > 1;
+        repeats_attachment || (number.len() <= GROUP_NUMBER_DIGITS && !certain.contains(&parts["name"]))
+    };
+    nodes.iter().map(|node| parse_numbered_group(&node.name).is_some_and(is_group)).collect()
 }
 
 /// Takes files oldest first, and keeps the newest of each real name.
@@ -102,11 +140,17 @@ fn name_without_suffix(file: &Node, uploads: &[Node]) -> Option<String> {
     let last_word = names::stem(&bare).rsplit(['-', '_', ' ']).next().unwrap_or_default().to_lowercase();
     let in_series = others().any(|other| without_suffix(&other.name).as_ref() == Some(&bare))
         && !others().any(|other| other.name == bare);
-    let mentioned = || {
-        let mut texts = others().filter(|other| !names::is_document(&other.name) && !names::is_zip(&other.name));
-        texts.any(|other| other.text(1).is_some_and(|text| text.contains(&file.name)))
-    };
-    (!NUMBERED.contains(&last_word.as_str()) && !in_series && !mentioned()).then_some(bare)
+    let programs = others().filter(|other| !names::is_document(&other.name) && !names::is_zip(&other.name));
+    let texts: Vec<String> = programs.filter_map(|other| other.text(1)).collect();
+    if texts.iter().any(|text| text.contains(&file.name)) {
+        return None;
+    }
+    // As a file, with any ending since a Makefile names its object file, or as a module.
+    let stem = regex_lite::escape(names::stem(&bare));
+    let use_of_it =
+        Regex::new(&format!(r#"(?m)(?:^|[^\w-]){stem}\.\w|\b(?:import|from|mod) +{stem}\b|/{stem}["']"#)).ok()?;
+    let is_needed = texts.iter().any(|text| use_of_it.is_match(text));
+    (is_needed || !(NUMBERED.contains(&last_word.as_str()) || in_series)).then_some(bare)
 }
 
 /// Without what Canvas adds to the name of a file that the student has uploaded before.

@@ -1,10 +1,12 @@
 //! Works out which course system wrote a download, and which files are whose.
 
 mod blackboard;
+mod brightspace;
 mod canvas;
 mod folders;
 mod gradescope;
 mod moodle;
+mod unknown;
 
 use super::tree::{Content, Node};
 use super::{Person, Refusal, Student, junk};
@@ -41,15 +43,21 @@ struct CourseSystem {
 }
 
 /// Canvas is last because its names are the least distinctive.
-const SYSTEMS: [CourseSystem; 4] = [
+const SYSTEMS: [CourseSystem; 5] = [
+    CourseSystem { name: "Brightspace", is_entry: brightspace::is_entry, hand_ins: brightspace::hand_ins },
     CourseSystem { name: "Blackboard", is_entry: blackboard::is_entry, hand_ins: blackboard::hand_ins },
     CourseSystem { name: "Moodle", is_entry: moodle::is_entry, hand_ins: moodle::hand_ins },
     CourseSystem { name: "Gradescope", is_entry: gradescope::is_entry, hand_ins: gradescope::hand_ins },
     CourseSystem { name: "Canvas", is_entry: canvas::is_entry, hand_ins: canvas::hand_ins },
 ];
 
-/// The layout's name, and a hand-in for everything that is not junk.
-pub fn recognise(mut nodes: Vec<Node>) -> (&'static str, Vec<HandIn>) {
+pub struct Layout {
+    pub name: &'static str,
+    pub warning: Option<&'static str>,
+}
+
+/// Gives a hand-in for everything that is not junk.
+pub fn recognise(mut nodes: Vec<Node>) -> (Layout, Vec<HandIn>) {
     nodes.retain(|node| !is_junk(node));
     let mut strays = Vec::new();
     for _ in 0..MOST_WRAPPERS {
@@ -57,12 +65,13 @@ pub fn recognise(mut nodes: Vec<Node>) -> (&'static str, Vec<HandIn>) {
         strays.extend(nodes.into_iter().filter(|node| !node.is_folder()));
         nodes = inside;
     }
-    let (name, mut hand_ins) = SYSTEMS
+    let (name, warning, mut hand_ins) = SYSTEMS
         .iter()
-        .find_map(|system| Some((system.name, system.read(&nodes)?)))
-        .unwrap_or_else(|| ("folders", folders::hand_ins(nodes)));
+        .find_map(|system| Some((system.name, None, system.read(&nodes)?)))
+        .or_else(|| Some(("unknown layout", Some(unknown::WARNING), unknown::hand_ins(&nodes)?)))
+        .unwrap_or_else(|| ("folders", None, folders::hand_ins(nodes)));
     hand_ins.extend(strays.iter().map(folders::stray));
-    (name, hand_ins)
+    (Layout { name, warning }, hand_ins)
 }
 
 impl CourseSystem {
@@ -76,7 +85,8 @@ impl CourseSystem {
             return None;
         }
         let mut hand_ins = (self.hand_ins)(nodes.iter().filter(|node| (self.is_entry)(node)).cloned().collect())?;
-        hand_ins.extend(nodes.iter().filter(|node| !(self.is_entry)(node)).map(|node| {
+        // Brightspace adds an index of the download.
+        hand_ins.extend(nodes.iter().filter(|node| !(self.is_entry)(node) && node.name != "index.html").map(|node| {
             let (name, system) = (&node.name, self.name);
             let reason =
                 format!("`{name}` is not named as {system} names submissions; grade it by itself or remove it.");

@@ -29,7 +29,9 @@ pub fn hand_ins(nodes: Vec<Node>) -> Option<Vec<HandIn>> {
         }
     }
     let hand_ins = uploads.into_iter().map(|((name, participant), files)| {
-        let person = Person::new(&name, &[(IdentifierKind::MoodleParticipant, &participant)]);
+        // Moodle writes `&` in a group's name as `&amp;`, and then drops each `&` from the file's name.
+        let unescaped = pattern!(r"(?:quot|lt|gt|#0?39);").replace_all(&name, "").replace("amp;", "&");
+        let person = Person::new(&unescaped, &[(IdentifierKind::MoodleParticipant, &participant)]);
         let files = if files.is_empty() { Err(typed_entry_only()) } else { Ok(files) };
         HandIn::new(format!("{name}_{participant}"), person, files)
     });

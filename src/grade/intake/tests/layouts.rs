@@ -96,6 +96,121 @@ fn canvas_drops_only_its_own_suffixes() {
 }
 
 #[test]
+fn blackboard_in_any_language() {
+    for word in ["Tentative", "intento", "試行"] {
+        let name = |user, file| format!("hw5_{user}_{word}_2026-01-02-09-00-00{file}");
+        let names = [name("ann", ".txt"), name("ann", "_a.c"), name("ann", "_b.c"), name("bob", "_a.c")];
+        let entries: Vec<_> = names.iter().map(|name| (name.as_str(), &b"x"[..])).collect();
+        check(&entries, "Blackboard", &["ann: a.c=x b.c=x", "bob: a.c=x"]);
+    }
+}
+
+#[test]
+fn canvas_restores_a_name_that_another_file_uses() {
+    let entries: Entries = &[
+        ("ann_1_10_project-1.h", b"h"),
+        ("ann_1_11_project-1.c", b"<project.h>"),
+        ("bob_2_12_task-1.py", b"old"),
+        ("bob_2_13_task-2.py", b"new"),
+        ("bob_2_14_main.py", b"import task"),
+        ("cy_3_15_part-1.py", b"# first part"),
+        ("cy_3_16_part-2.py", b"# second part"),
+    ];
+    let expected = [
+        "ann_1: project-1.c=<project.h> project.h=h",
+        "bob_2: main.py=import task task.py=new",
+        "cy_3: part-1.py=# first part part-2.py=# second part",
+    ];
+    check(entries, "Canvas", &expected);
+}
+
+#[test]
+fn canvas_tells_a_groups_number_from_a_files() {
+    let names = [
+        "ann_7_500_main.c",
+        "ann_7_501_2026_notes.c",
+        "bob_102_502_01_game.c",
+        "class_2026_103_503_a.c",
+        "class_2026_103_504_b.c",
+        "team_1_104_505_a.c",
+        "team_2_LATE_105_506_a.c",
+        "x_106_507_a.c",
+        "y_106_508_a.c",
+    ];
+    let expected = [
+        "ann_7: 2026_notes.c=x main.c=x",
+        "bob_102: 01_game.c=x",
+        "class_2026_103: a.c=x b.c=x",
+        "team_1_104: a.c=x",
+        "team_2_105: a.c=x",
+        "y_106: The files with the number 106 are not all one student's",
+    ];
+    check(&names.map(|name| (name, &b"x"[..])), "Canvas", &expected);
+}
+
+#[test]
+fn brightspace_takes_the_latest_program_in_folders_or_flat() {
+    let entries: Entries = &[
+        ("index.html", b"i"),
+        ("1-77 - Ann Sample - Dec 31, 2025 1159 PM/old.c", b"old"),
+        ("1-77 - Ann Sample - Jan 2, 2026 1205 AM/game.c", b"old"),
+        ("1-77 - Ann Sample - Jan 2, 2026 900 AM/game.c", b"new"),
+        ("1-77 - Ann Sample - Jan 2, 2026 1201 PM/report.pdf", b"r"),
+        ("2-77 - Bo Ex-Ample - Jan 2, 2026 930 AM - main.c", b"m"),
+        ("2-77 - Bo Ex-Ample - Jan 2, 2026 930 AM - my - 2026 10.c", b"b"),
+        ("3-77 - Test Cy 100200300- 9 févr. 2026 21 h 26/a.c", b"old"),
+        ("3-77 - Test Cy 100200300- 10 févr. 2026 08 h 00/a.c", b"new"),
+        ("4-77 - Dee - 28 févr. 2026 0800/a.c", b"x"),
+        ("4-77 - Dee - 1 avr. 2026 0800/a.c", b"y"),
+        ("5-77 - Team 1 - Eve - 2026-01-09 0800 - a.c", b"old"),
+        ("5-77 - Team 1 - Flo - 2026-01-10 0700 - a.c", b"new"),
+    ];
+    let expected = [
+        "Ann Sample_1: game.c=new report.pdf=r",
+        "Bo Ex-Ample_2: main.c=m my - 2026 10.c=b",
+        "Dee_4: The dates of the attempts cannot be read",
+        "Team 1_5: a.c=new",
+        "Test Cy_3: a.c=new",
+    ];
+    assert_eq!(check(entries, "Brightspace", &expected).students()[4].people[0].identifiers[0].value, "100200300");
+}
+
+#[test]
+fn an_unknown_download_is_never_a_student_for_each_file() {
+    let class = |names: &[&str]| zipped(&names.iter().map(|name| (*name, &b"x"[..])).collect::<Vec<_>>());
+    for names in [
+        ["Ann (1001) - main.c", "Ann (1001) - my_board.c", "Bo (1002) - main.c"],
+        ["ann_1001-555_main.c", "ann_1001-556_board.c", "bo_1002-557_main.c"],
+        ["hw_ann_2026-01-02-09-00-00_a.c", "hw_ann_2026-01-02-09-00-00_b.c", "hw_bo_2026-01-02-09-00-00_c.c"],
+        ["2026-01-02_ann_a.c", "2026-01-02_ann_b.c", "2026-01-02_bo_c.c"],
+        ["ann 20260102T0900/a.c", "ann 20260103T0900/a.c", "bo 20260102T0900/a.c"],
+    ] {
+        let class = class(&names);
+        assert!(class.warning().is_some(), "{names:?}");
+        let ungraded = rows(&class).iter().filter(|row| row.ends_with("1 more seem to be one student's")).count();
+        assert_eq!((class.students().len(), ungraded), (2, 1), "{names:?}");
+    }
+    for names in [["CS1010_ann.py", "CS1010_bo.py", "cs1010_cy.py"], ["s1001_game.c", "s1002_game.c", "s1003/a.c"]] {
+        assert_eq!((class(&names).warning(), class(&names).students().len()), (None, 3));
+    }
+}
+
+#[test]
+fn a_path_that_is_twice_in_a_zip_stops_only_its_student() {
+    let entries: Entries = &[("ann/a.c", b"1"), ("ann/A.c", b"2"), ("bob/a.c", b"b"), ("bob/A.c", b"b")];
+    // The zip crate will not write such a zip.
+    let mut bytes = zip(entries);
+    while let Some(start) = bytes.windows(4).position(|window| window == b"/A.c") {
+        bytes[start + 1] = b'a';
+    }
+    let root = folder(&[("class.zip", &bytes)]);
+    let clash = "`a.c` clashes with another file or folder of the same name";
+    let path = root.path().join("class.zip");
+    assert_eq!(rows(&Class::open(&path).unwrap()), [format!("ann: {clash}"), "bob: a.c=b".into()]);
+    assert_eq!(summary(crate::intake::single(&path)), clash);
+}
+
+#[test]
 fn numbers_in_plain_names_do_not_merge_students() {
     let class = zipped(&[("hw_5_2026_ann.py", b"a"), ("hw_5_2026_bob.py", b"b")]);
     assert_eq!((class.layout(), class.students().len()), ("folders", 2));
@@ -109,14 +224,16 @@ fn moodle_in_folders_or_flat() {
         ("Ann Sample_12_assignsubmission_file_/main.c", b"b"),
         ("Cy Test_13_assignsubmission_file_my_game.py", b"c"),
         ("Dee Test_14_assignsubmission_onlinetext/onlinetext.html", b"t"),
+        ("Eve amp; Flo_15_assignsubmission_file/main.c", b"e"),
     ];
     let expected = [
         "Ann Sample_11: main.c=a",
         "Ann Sample_12: main.c=b",
         "Cy Test_13: my_game.py=c",
         "Dee Test_14: Only text or a link was entered, with no files",
+        "Eve amp; Flo_15: main.c=e",
     ];
-    check(entries, "Moodle", &expected);
+    assert_eq!(check(entries, "Moodle", &expected).students()[4].name, "Eve & Flo");
 }
 
 #[test]
