@@ -8,6 +8,7 @@ mod javascript;
 mod kit;
 mod language;
 mod native;
+mod notebook;
 mod python;
 mod rust;
 mod source;

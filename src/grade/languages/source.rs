@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 
 use super::native::{C, CPP};
-use super::{Language, ide};
+use super::python::PYTHON;
+use super::{Language, ide, notebook};
 use crate::base::syntax::{Function, Syntax};
 use crate::base::text::{decode, pattern};
-use crate::model::{Submission, is_dependency};
+use crate::model::{Submission, SubmittedFile, is_dependency};
 
 pub struct Source {
     pub path: String,
@@ -20,7 +21,11 @@ pub struct Source {
 /// The student's own sources, without installed packages.
 pub fn sources(submission: &Submission) -> Vec<Source> {
     let own = submission.files.iter().filter(|file| !is_dependency(&file.path));
-    own.filter_map(|file| Some(Source::new(&file.path, Language::of_file(&file.path)?, decode(&file.bytes)))).collect()
+    let source = |file: &SubmittedFile| match notebook::script(file) {
+        Some(script) => Some(Source::new(&file.path, &PYTHON, script)),
+        None => Some(Source::new(&file.path, Language::of_file(&file.path)?, decode(&file.bytes))),
+    };
+    own.filter_map(source).collect()
 }
 
 /// The likeliest first. Tests are left out unless there is nothing else.

@@ -30,7 +30,7 @@ impl Workspace {
     pub fn new(submission: &Submission, languages: &[&Language], recipe: &Recipe) -> Result<Workspace> {
         let kit = kit::folder()?;
         let mut readable = vec![kit.to_owned()];
-        let mut lists = BTreeMap::from([("PATH", vec![kit.join("bin")])]);
+        let mut lists = BTreeMap::from([("PATH", vec![kit.join("bin")]), ("PYTHONPATH", vec![kit.join("python")])]);
         for &language in languages {
             let toolchain = toolchain::find(language)?;
             readable.extend(toolchain.readable.iter().cloned());
@@ -111,6 +111,9 @@ pub fn operand(path: &str) -> String {
 fn write(folder: &Path, file: &SubmittedFile) -> std::io::Result<()> {
     let path = folder.join(&file.path);
     fs::create_dir_all(path.parent().unwrap_or(folder))?;
+    if let Some(script) = super::notebook::script(file) {
+        return fs::write(&path, script);
+    }
     let is_script = file.bytes.starts_with(b"#!") || pattern!(r"(?i)(^|/)makefile$|\.sh$").is_match(&file.path);
     match Language::of_file(&file.path).map_or(!is_script, |language| (language.keeps_encoding)(&file.bytes)) {
         true => fs::write(&path, &file.bytes)?,

@@ -13,6 +13,8 @@ pub struct Evidence {
     /// Of the submission's contents.
     pub digest: String,
     pub built: bool,
+    /// The source that was played, if several could have been.
+    pub entry_point: Option<String>,
     /// How many runs the rules were checked on.
     pub games: usize,
     pub trials: Vec<Trial>,
@@ -47,6 +49,14 @@ pub struct Trial {
     pub check: Check,
     /// Such as a fixture's name.
     pub unit: String,
+    /// The names of the kinds of finding that failed it, each of which has a finding on this check. Empty if it passed.
+    pub failed_by: Vec<String>,
+}
+
+impl Trial {
+    pub fn passed(check: Check, unit: impl Into<String>) -> Trial {
+        Trial { check, unit: unit.into(), failed_by: Vec::new() }
+    }
 }
 
 /// A kind of finding. Each check defines its own.
@@ -110,18 +120,20 @@ pub struct Doubt {
     /// `None` if the whole program is in doubt.
     pub check: Option<Check>,
     pub lacks_a_package: bool,
+    /// Doubts with the same key are one question, whoever's program raised them.
+    pub shared_key: Option<String>,
 }
 
 impl Doubt {
     pub fn new(check: Option<Check>, reason: impl Into<String>, transcript: String) -> Doubt {
-        Doubt { reason: reason.into(), transcript, check, lacks_a_package: false }
+        Doubt { reason: reason.into(), transcript, check, lacks_a_package: false, shared_key: None }
     }
 
     /// `None` for a name that must not be told.
     pub fn missing_package(name: Option<&str>, transcript: String) -> Doubt {
         let package = name.map_or("a package".to_owned(), |name| format!("the package {name}"));
         let reason = format!("It needs {package}, which is not installed here.");
-        Doubt { reason, transcript, check: None, lacks_a_package: true }
+        Doubt { lacks_a_package: true, ..Doubt::new(None, reason, transcript) }
     }
 }
 

@@ -2,8 +2,8 @@
 
 /// Of any language that a course might set, whether or not it can be built here.
 const SOURCES: &[&str] = &[
-    "c", "cc", "cpp", "cs", "cxx", "c++", "cjs", "go", "hs", "java", "js", "kt", "lua", "mjs", "php", "pl", "py", "rb",
-    "rs", "scala", "swift", "ts",
+    "c", "cc", "cpp", "cs", "cxx", "c++", "cjs", "go", "hs", "ipynb", "java", "js", "kt", "lua", "mjs", "php", "pl",
+    "py", "rb", "rs", "scala", "swift", "ts",
 ];
 
 pub fn is_source(path: &str) -> bool {

@@ -11,8 +11,7 @@ fn rule(name: &str) -> Check {
 fn points(change: impl Fn(&mut Evidence, &mut Rubric), decision: Option<Decision>) -> (Vec<f64>, Status, Verdict) {
     let item = |check, functions| Item { points: 2.0, checks: vec![check], functions, ..Item::default() };
     let items = vec![item(Check::Builds, vec![]), item(rule("a"), vec!["f".into()]), item(rule("b"), vec![])];
-    let (trials, defined) =
-        (vec![Trial { check: rule("a"), unit: String::new() }], Some([("f".into(), Default::default())].into()));
+    let (trials, defined) = (vec![Trial::passed(rule("a"), "")], Some([("f".into(), Default::default())].into()));
     let mut evidence = Evidence { built: true, trials, defined, ..Evidence::default() };
     let mut rubric = Rubric { items, ..Rubric::default() };
     change(&mut evidence, &mut rubric);

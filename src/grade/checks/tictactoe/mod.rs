@@ -83,7 +83,7 @@ pub struct Judgement {
 impl Judgement {
     pub fn add_to(&self, evidence: &mut Evidence) {
         (evidence.games, evidence.ran_out_of_time) = (self.games, self.ran_out_of_time);
-        evidence.trials.extend(self.shown.iter().map(|area| Trial { check: area.check(), unit: String::new() }));
+        evidence.trials.extend(self.shown.iter().map(|area| Trial::passed(area.check(), "")));
         evidence.findings.extend(self.findings.iter().cloned());
         evidence.doubts.extend(self.doubts.iter().cloned());
     }

@@ -80,7 +80,7 @@ impl Comparer<'_> {
         }
         evidence.differences = found;
         let compared = self.cases.iter().zip(&shown).filter(|(_, shown)| shown.is_some());
-        evidence.trials.extend(compared.map(|(case, _)| Trial { check: Check::Wording, unit: case.name.clone() }));
+        evidence.trials.extend(compared.map(|(case, _)| Trial::passed(Check::Wording, &case.name)));
         Ok(())
     }
 

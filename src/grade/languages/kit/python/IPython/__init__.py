@@ -1,0 +1,1 @@
+"""A stand-in for the part of IPython that console programs in notebooks use."""
