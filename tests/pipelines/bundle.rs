@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::common::{folder_with, grader, has, search_path};
 use crate::course::{Course, GREETER, HIDDEN_INPUT, RUDE, column, json, stdout};
-use crate::gradescope::{Autograder, without_namespaces_or_landlock};
+use crate::gradescope::{Autograder, assert_placeholder, without_namespaces_or_landlock};
 
 /// Grades one of the example class's programs.
 fn grade_example(autograder: &Autograder, name: &str) -> Value {
@@ -120,13 +120,36 @@ fn gives_half_a_cpu_the_longest_budget_unless_told_otherwise() {
 }
 
 #[test]
-fn a_grader_that_cannot_start_leaves_no_score() {
+fn a_grader_that_cannot_start_says_that_nothing_was_graded() {
     let Some(course) = Course::new() else { return };
     let Some(autograder) = Autograder::of(&course.path("hw")) else { return };
     fs::remove_dir_all(autograder.path("source/runtime")).unwrap();
     let results = autograder.grade(&[("main.py", GREETER)], 1);
-    assert!(results.get("score").is_none());
+    assert_placeholder(&results);
     assert_says(&results, "Not graded");
+}
+
+/// Runs `setup.sh` with stand-ins for the package manager, which print what they are asked to install.
+#[test]
+fn setup_installs_the_newest_java_and_rust() {
+    let ubuntu = "rustc rustc-1.89 rustc-1.9 rustc-1.89-doc openjdk-8-jdk-headless openjdk-25-jdk-headless";
+    let search = |offered| format!("printf '%s\\n' {offered} | grep -E \"$3\" | sed 's/$/ - A package/'");
+    let dnf = "[ $1 = install ] && echo \"$@\" || printf 'java-%s-openjdk-devel\\n' 1.8.0 21 17".to_owned();
+    for (tool, script, wanted) in [
+        ("apt-cache", search(ubuntu), " openjdk-25-jdk-headless rustc-1.89 cargo-1.89\n"),
+        ("apt-cache", search("rustc rustc-web openjdk-17-jdk-headless"), " rustc-web cargo-web\n"),
+        ("dnf", dnf, " java-21-openjdk-devel rust cargo\n"),
+    ] {
+        let apt = if tool == "dnf" { "" } else { "apt-get() { echo \"$@\"; }" };
+        let setup = include_str!("../../src/grade/export/bundle/setup.sh");
+        let folder = folder_with(&[("run_autograder", "")]);
+        // No real package manager is on this PATH.
+        let tools =
+            "mkdir bin; for t in bash cut dirname grep sed sort tail; do ln -s $(type -P $t) bin; done; PATH=bin";
+        let mut shell = Command::new("bash");
+        shell.current_dir(&folder).arg("-c").arg(format!("{tools}\n{apt}\n{tool}() {{ {script}; }}\n{setup}"));
+        shell.assert().success().stdout(contains(wanted));
+    }
 }
 
 #[test]

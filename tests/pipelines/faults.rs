@@ -5,7 +5,7 @@ use std::fs;
 use crate::common::has;
 use crate::consumers::{autolab_scores, has_junit_parser, junit_cases, prove};
 use crate::course::{Course, GREETER, column, json};
-use crate::gradescope::without_namespaces_or_landlock;
+use crate::gradescope::{assert_placeholder, without_namespaces_or_landlock};
 
 fn course() -> Option<Course> {
     let course = Course::new().filter(|_| has_junit_parser() && has(&["prove"]))?;
@@ -33,7 +33,7 @@ fn assert_not_graded(course: &Course, reason: &str, adjust: impl Fn(&mut assert_
     assert!(!passed && said.contains("Bailout called"), "{said}");
 
     let gradescope = json(&result("gradescope"));
-    assert!(gradescope.get("score").is_none() && gradescope.get("tests").is_none(), "{gradescope:#}");
+    assert_placeholder(&gradescope);
 
     let autolab = autolab_scores(&result("autolab"));
     let scores = autolab.as_object().unwrap();
@@ -72,4 +72,5 @@ fn a_refused_sandbox() {
     assert_not_graded(&course, "the sandbox lacks", |check| {
         check.arg("--require-sandbox");
     });
+    course.grader(&["check", "--require-sandbox=files", "student", "--assignment", "hw"]).assert().code(2);
 }

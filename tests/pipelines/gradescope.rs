@@ -56,6 +56,13 @@ impl Autograder {
     }
 }
 
+/// The specification requires a score, even where nothing was graded.
+#[track_caller]
+pub fn assert_placeholder(results: &Value) {
+    assert!(results["score"] == 0.0 && results["extra_data"]["graded"] == false, "{results:#}");
+    assert!(results["tests"][0]["name"].as_str().unwrap().starts_with("Not graded"), "{results:#}");
+}
+
 fn is_root() -> bool {
     let is_root = rustix::process::geteuid().is_root();
     if !is_root {
@@ -68,8 +75,13 @@ fn is_root() -> bool {
 
 /// From now on, for the calling thread and its children, as in Docker on an old kernel.
 pub fn without_namespaces_or_landlock() {
-    let calls = [libc::SYS_unshare, libc::SYS_landlock_create_ruleset].map(|call| (call, Vec::new()));
+    refuse(&[libc::SYS_unshare, libc::SYS_landlock_create_ruleset]);
+}
+
+/// From now on, for the calling thread and its children.
+pub fn refuse(calls: &[libc::c_long]) {
+    let calls = calls.iter().map(|&call| (call, Vec::new())).collect();
     let refusal = SeccompAction::Errno(libc::ENOSYS as u32);
-    let filter = SeccompFilter::new(calls.into(), SeccompAction::Allow, refusal, env::consts::ARCH.try_into().unwrap());
+    let filter = SeccompFilter::new(calls, SeccompAction::Allow, refusal, env::consts::ARCH.try_into().unwrap());
     seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
 }

@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::common::{has, search_path};
 use crate::consumers::{autolab_scores, has_junit_parser, junit_cases};
 use crate::course::{Course, GREETER, RUDE, column, json, stdout};
+use crate::gradescope::refuse;
 
 /// The first block of this language under the heading.
 fn block(heading: &str, language: &str) -> &'static str {
@@ -42,6 +43,8 @@ fn the_ci_jobs_fail_only_a_faulty_program() {
 #[test]
 fn autolabs_makefile_ends_with_the_scores() {
     let Some(course) = Course::new().filter(|_| has(&["make", "tar", "zip"])) else { return };
+    // As in the plain Docker container that Autolab starts.
+    refuse(&[libc::SYS_unshare]);
     course.write("job/Makefile", block("Autolab", "make"));
     course.write("main.py", RUDE);
     shell(&course, "mv hw hw5; tar cf job/autograde.tar hw5; zip job/handin.zip main.py", 0);

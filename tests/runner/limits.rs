@@ -1,6 +1,11 @@
 //! Each limit stops a program and is named. Every runaway here has a bound of its own, in case a limit fails.
 
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{fs, thread};
+
 use predicates::str::contains;
+use rustix::process::{Pid, Signal, kill_process};
 
 use crate::common::{grader, has};
 use crate::play::{GREETING, assert_ends, c_main, greeter, java_main, play, play_with};
@@ -22,6 +27,24 @@ fn a_spin() {
 #[test]
 fn a_sleeper() {
     assert_stopped("sleep(30);", &["--wall-seconds", "0.3"], "[time limit: asleep]");
+}
+
+#[test]
+fn time_for_which_the_grader_is_suspended_is_not_counted() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ttt-grade"));
+    command.args("transcript --cpu-seconds 0.05 --wall-seconds 2 -- sleep 4.321".split(' '));
+    let mut grader = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap();
+    let is_program = |process: fs::DirEntry| {
+        let words = fs::read_to_string(process.path().join("cmdline")).unwrap_or_default();
+        words.split_once('\0').is_some_and(|(name, rest)| name.ends_with("sleep") && rest == "4.321\0")
+    };
+    while !fs::read_dir("/proc").unwrap().flatten().any(is_program) && grader.try_wait().unwrap().is_none() {
+        thread::sleep(Duration::from_millis(20));
+    }
+    kill_process(Pid::from_child(&grader), Signal::STOP).unwrap();
+    thread::sleep(Duration::from_millis(3800));
+    kill_process(Pid::from_child(&grader), Signal::CONT).unwrap();
+    assert_eq!(grader.wait_with_output().unwrap().stdout, b"[exit 0]\n");
 }
 
 #[test]

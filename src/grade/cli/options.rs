@@ -73,12 +73,20 @@ pub struct Confinement {
     /// Let the program read this file or folder too, at its absolute path
     #[arg(long, value_name = "PATH")]
     allow_read: Vec<PathBuf>,
-    /// Refuse to run unless namespaces, Landlock and seccomp are all in force
-    #[arg(long)]
-    require_sandbox: bool,
+    /// Refuse to run without this much of the sandbox
+    #[arg(long, value_enum, value_name = "PART", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
+    require_sandbox: Option<Required>,
     /// How to tell that the program waits for input
     #[arg(long, value_enum, default_value_t, value_name = "WAY")]
     wait_detection: WaitDetection,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Required {
+    /// Namespaces, Landlock and seccomp. This is what the bare flag asks for
+    All,
+    /// Any layer that keeps a program from other files, as Landlock does in Docker
+    Files,
 }
 
 impl Confinement {
@@ -109,7 +117,7 @@ impl Confinement {
         }
         let effect = if guards.is_empty() { "the rest cover for it".into() } else { format!("not guarded: {guards}") };
         let message = format!("the sandbox lacks {} here; {effect}", if means.is_empty() { "a user" } else { &means });
-        if self.require_sandbox {
+        if self.require_sandbox.is_some_and(|part| part == Required::All || !protections.guards_files()) {
             bail!("{message}. --require-sandbox refuses that; see `ttt-grade doctor`");
         }
         super::note(&format!("warning: {message}"));

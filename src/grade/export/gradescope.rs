@@ -8,23 +8,36 @@ use crate::base::text::{printable, shorten};
 use crate::model::{Decision, Grade, ItemStatus, ShownDifference};
 
 pub fn render(grade: &Grade) -> String {
-    // The default format of `output` renders HTML.
-    let mut results = json!({
+    let results = test_results::our_fault(grade).map_or_else(|| graded(grade), |fault| not_graded(&fault));
+    format!("{results:#}\n")
+}
+
+fn graded(grade: &Grade) -> Value {
+    let cases = test_results::of(grade, test_results::BUDGET);
+    let score = grade.score.as_ref().map_or(cases[0].score, |score| score.score);
+    let tests = cases.iter().map(test).chain(hidden_differences(grade)).collect();
+    results(score, &test_results::feedback(grade, test_results::BUDGET), tests)
+}
+
+/// The specification has no result without a score, so this one is marked for the student and for the staff.
+pub fn not_graded(fault: &str) -> Value {
+    let test = json!({ "name": "Not graded: the 0 is a placeholder. Please tell the course staff", "score": 0 });
+    let mut results = results(0.0, fault, vec![test]);
+    results["extra_data"] = json!({ "graded": false });
+    results
+}
+
+fn results(score: f64, output: &str, tests: Vec<Value>) -> Value {
+    json!({
+        "score": score,
+        "output": output,
+        "tests": tests,
+        // The default format of `output` renders HTML.
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
         "stdout_visibility": "hidden",
-    });
-    if let Some(fault) = test_results::our_fault(grade) {
-        // With neither a score nor tests to add up, Gradescope has no grade to record.
-        results["output"] = fault.into();
-    } else {
-        let cases = test_results::of(grade, test_results::BUDGET);
-        results["score"] = grade.score.as_ref().map_or(cases[0].score, |score| score.score).into();
-        results["output"] = test_results::feedback(grade, test_results::BUDGET).into();
-        results["tests"] = cases.iter().map(test).chain(hidden_differences(grade)).collect();
-    }
-    format!("{results:#}\n")
+    })
 }
 
 fn test(case: &TestResult) -> Value {

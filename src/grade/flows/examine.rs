@@ -1,7 +1,7 @@
 //! Builds one submission, and puts it through the checks that its assignment names.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -13,7 +13,7 @@ use crate::checks::tictactoe::{self, Game, GameNotation, Judgement};
 use crate::checks::transcript::{AnyProgram, Comparer, Notation};
 use crate::languages::{self, Built, Failure, Source};
 use crate::model::{Doubt, Evidence, Finding, Kind, Pace, Program, Recipe, Refusal, Submission};
-use crate::run::Runner;
+use crate::run::{Runner, Stopwatch};
 
 const STANDARD_BUDGET: u32 = 120;
 const EXHAUSTIVE_BUDGET: u32 = 3600;
@@ -121,13 +121,14 @@ impl Examiner<'_> {
         }
         let default =
             if self.exhaustive { EXHAUSTIVE_BUDGET } else { self.spec.budget_seconds.unwrap_or(STANDARD_BUDGET) };
-        let deadline = Instant::now() + Duration::from_secs(self.budget_seconds.unwrap_or(default).into());
+        let budget = Duration::from_secs(self.budget_seconds.unwrap_or(default).into());
+        let stopwatch = Stopwatch::start();
         let options = tictactoe::Options {
             handout: game.handout,
             exhaustive: self.exhaustive,
             pace: if self.cold { Pace::Fresh } else { Pace::Quick },
             cases: &self.spec.cases,
-            out_of_time: &|| Instant::now() > deadline,
+            out_of_time: &|| stopwatch.elapsed() > budget,
             on_game: self.on_game,
         };
         tictactoe::judge(runners, &options)

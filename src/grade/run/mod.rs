@@ -9,6 +9,7 @@ pub mod scratch;
 mod screen;
 mod session;
 mod setup;
+mod stopwatch;
 mod terminal;
 pub mod tree;
 mod waiting;
@@ -16,6 +17,7 @@ mod wire;
 
 pub use crash::CrashReader;
 pub use runner::{Invocation, Runner, Shortcut, run_tool};
+pub use stopwatch::Stopwatch;
 pub use waiting::{WaitDetection, can_inspect_threads};
 
 use crate::model::{Limit, Limits};

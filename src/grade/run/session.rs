@@ -2,7 +2,7 @@
 
 use std::os::fd::{AsFd, BorrowedFd};
 use std::process::ExitStatus;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -15,7 +15,7 @@ use super::screen::Screen;
 use super::terminal::{END_OF_INPUT, Terminal};
 use super::waiting::{Interest, interest_in};
 use super::wire::{self, Announcement, Wire};
-use super::{CrashReader, WaitDetection, crash};
+use super::{CrashReader, Stopwatch, WaitDetection, crash};
 use crate::base::text::pattern;
 use crate::model::{Limit, Limits, Step, Stop};
 
@@ -206,7 +206,7 @@ impl Session {
 
     fn next_event(&mut self, sandbox: &Sandbox, is_quick: bool) -> Result<Event> {
         self.phase = Phase::Running;
-        let began = Instant::now();
+        let began = Stopwatch::start();
         let (mut last_output, mut last_check) = (began, began);
         let mut asleep = Duration::ZERO;
         // A warm game announces its reads, so there is no need to keep looking.
@@ -229,7 +229,7 @@ impl Session {
                 if let Some(event) = self.event_in_output() {
                     return Ok(event);
                 }
-                (last_output, poll_time) = (Instant::now(), shortest_poll);
+                (last_output, poll_time) = (Stopwatch::start(), shortest_poll);
             }
             let since_check = last_check.elapsed();
             let check_is_due = since_check >= LIMIT_CHECK_INTERVAL;
@@ -242,8 +242,8 @@ impl Session {
             let input_taken = !self.terminal.has_unread_input();
             let usage = Usage::measure(sandbox.supervisor(), self.limits.processes);
             if check_is_due {
-                last_check = Instant::now();
-                // Capped, so that time in which we were ourselves suspended is not held against the program.
+                last_check = Stopwatch::start();
+                // Capped, since the program may have been busy for most of a long gap between two checks.
                 asleep += if usage.any_busy { Duration::ZERO } else { since_check.min(LIMIT_CHECK_INTERVAL * 10) };
             }
             if let Some(limit) = self.game.meter.exceeded(self.limits, sandbox, &usage, asleep, began.elapsed()) {

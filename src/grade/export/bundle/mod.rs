@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use super::gradescope;
 use crate::base::files;
 use crate::model::Limits;
 
@@ -35,7 +36,9 @@ pub fn write(
     };
     let read = |path: &Path| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
     add("setup.sh", 0o755, include_bytes!("setup.sh"))?;
-    add("run_autograder", 0o755, include_str!("run_autograder.sh").replace("@LIMITS@", &options).as_bytes())?;
+    let unfinished = gradescope::not_graded("Not graded. The grader did not finish.").to_string();
+    let script = include_str!("run_autograder.sh").replace("@LIMITS@", &options).replace("@UNFINISHED@", &unfinished);
+    add("run_autograder", 0o755, script.as_bytes())?;
     for name in names {
         add(&format!("assignment/{}", name.display()), 0o600, &read(&folder.join(name))?)?;
     }

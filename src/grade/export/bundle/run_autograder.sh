@@ -3,6 +3,10 @@
 # Those are in $AUTOGRADER_ROOT, or else in the working directory.
 set -euo pipefail
 
+# Ubuntu keeps each later Rust off PATH.
+rust=$(printf '%s\n' /usr/lib/rust-*/bin | sort --version-sort | tail -n 1)
+[[ ! -d $rust ]] || PATH=$rust:$PATH
+
 # Sets `grader` to the command that starts the grader in the folder $1.
 find_grader() {
     local runtime
@@ -27,10 +31,10 @@ if [[ ! -d source || ! -d submission ]]; then
     exit 2
 fi
 
-# This stands if the grader cannot start or is killed. It has no score, so that it is nobody's zero.
+# This stands if the grader cannot start or is killed. Gradescope requires a score.
 mkdir -p results
 cat >results/results.json <<'JSON'
-{"output_format": "text", "output": "Not graded. The grader did not finish; please tell the course staff."}
+@UNFINISHED@
 JSON
 
 # The program runs as a user of its own, whom this keeps out even without namespaces and Landlock.
@@ -43,7 +47,7 @@ if ! grep -q 'separate user.*in force' <<<"$("${grader[@]}" doctor)"; then
     options+=(--require-sandbox)
 fi
 
-# Stops short of Gradescope's ten minutes, after which it would record a zero.
+# Stops short of Gradescope's ten minutes, after which it would record a zero with no message.
 status=0
 timeout --kill-after=10 560 "${grader[@]}" check submission --assignment source/assignment \
     --format gradescope --output results/results.json "${options[@]}" || status=$?

@@ -20,11 +20,15 @@ impl Protections {
         ]
     }
 
+    pub fn guards_files(&self) -> bool {
+        self.namespaces || self.landlock
+    }
+
     /// Each promise of the sandbox, and whether some layer keeps it.
     pub fn guards(&self) -> [(&'static str, bool); 5] {
         let is_root = rustix::process::geteuid().is_root();
         [
-            ("files", self.namespaces || self.landlock),
+            ("files", self.guards_files()),
             ("network", self.namespaces || self.seccomp),
             ("signals", self.namespaces || self.landlock_signals || self.own_user),
             ("detached processes", self.namespaces || self.seccomp),
