@@ -31,6 +31,14 @@ impl Course {
         Course::of_script(GREETER)
     }
 
+    /// And three more for style.
+    pub fn greeter_with_style() -> Course {
+        let course = Course::greeter();
+        let style = "[[item]]\nname = \"style\"\npoints = 3\nchecks = [\"person\"]";
+        course.set("each_fixture = true", &format!("each_fixture = true\n{style}"));
+        course
+    }
+
     pub fn of_script(reference: &str) -> Course {
         let course = Course::empty();
         course.write("reference/main.sh", reference);

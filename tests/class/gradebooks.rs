@@ -103,7 +103,7 @@ fn the_guides_example_goes_from_submissions_to_gradebook() {
 
     course.decide("accept", "Please enter");
     course.decide("reject", "Nope!");
-    course.edit("hw5/points.csv", ",\n", ",2\n");
+    course.edit("hw5/points.csv", ",,,\n", ",2,,\n");
     assert_has(&course.run(&arguments), "6 unchanged");
     assert_eq!(
         course.read("hw5/results/gradebook.csv").replace('"', "").lines().skip(1).collect::<Vec<_>>().join(" "),

@@ -5,6 +5,7 @@
 mod common;
 
 mod assignments;
+mod by_hand;
 mod course;
 mod gradebooks;
 mod grouping;

@@ -93,23 +93,18 @@ fn exact_comparison_shows_whitespace_and_forgives_crlf() {
 
 #[test]
 fn a_persons_points_are_read_and_never_overwritten() {
-    let course = Course::greeter();
-    course.set(
-        "each_fixture = true",
-        "each_fixture = true\n[[item]]\nname = \"style\"\npoints = 3\nchecks = [\"person\"]",
-    );
+    let course = Course::greeter_with_style();
     course.hand_in_script("right", GREETER);
     assert_has(&course.grade(), "1 submission to score by hand");
-    assert_eq!(course.read("hw5/points.csv"), "student,name,style\nright,right,\n");
+    assert_eq!(course.read("hw5/points.csv"), "student,name,style,adjust,feedback\nright,right,,,\n");
 
     let edited = "student;style;builds;note\r\nright;2,5;0;tidy\r\nmisspelt;1;;\r\n";
     course.write("hw5/points.csv", edited);
     course.hand_in_script("late", GREETER);
     let summary = course.grade();
     assert_has(&summary, "but not in this class: misspelt");
-    assert_has(&summary, "Add a row for: late\n");
     assert_eq!([course.standing("right"), course.standing("late")], ["3.5 graded", "2 pending"]);
-    assert_eq!(course.read("hw5/points.csv"), edited);
+    assert_eq!(course.read("hw5/points.csv"), format!("{edited}late;;;\r\n"));
 
     course.edit("hw5/points.csv", "2,5", "4");
     assert_has(&course.refused(&["class", "hw5", "class"]), "line 2: `4` is not a number from 0 to 3");

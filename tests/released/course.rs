@@ -80,7 +80,9 @@ impl Course {
                 fs::rename(self.path(&pending), self.path(pending.trim_end_matches(".new"))).unwrap();
             }
         }
-        fs::write(self.path("hw/points.csv"), self.read("hw/points.csv").replace(",\n", ",1.5\n")).unwrap();
+        // As the file was released, without its last two columns.
+        let points = self.read("hw/points.csv").replace(",adjust,feedback\n", "\n").replace(",,\n", "\n");
+        fs::write(self.path("hw/points.csv"), points.replace(",\n", ",1.5\n")).unwrap();
         let summary = self.run("class hw class");
         self.pin("decisions", &self.read("hw/decisions.toml"));
         self.pin("decided", &format!("{summary}\n{}", self.show("hw/results", &[".csv", ".txt"])));

@@ -3,6 +3,7 @@
 pub mod fixture;
 pub mod golden;
 mod items;
+mod late;
 mod settings;
 pub mod setup;
 pub mod template;

@@ -7,12 +7,13 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::items::{self, ItemSettings};
+use super::late::LateSettings;
 use super::{Fixture, Folder, SETTINGS_FILE};
 use crate::base::files;
 use crate::base::text::suggestion;
 use crate::base::toml_file::TomlFile;
 use crate::checks::tictactoe::{Game, Handout};
-use crate::model::{Case, Comparison, Decision, Limits, Recipe, Rubric};
+use crate::model::{Case, Comparison, Decision, LateRule, Limits, Recipe, Rubric};
 
 const FORMAT: i64 = 1;
 
@@ -38,6 +39,9 @@ pub struct Settings {
     pub budget_seconds: Option<std::num::NonZeroU32>,
     #[serde(default)]
     limits: Limits,
+    late: Option<LateSettings>,
+    #[serde(skip)]
+    late_rule: Option<LateRule>,
     #[serde(rename = "item")]
     pub(super) items: Vec<Spanned<ItemSettings>>,
     #[serde(skip)]
@@ -83,7 +87,8 @@ impl Settings {
             return Err(file.mistake_at_key(0, key, "a limit must be above 0 and at most 1000000"));
         }
         items::validate(&settings.items, settings.game(), &file)?;
-        Ok(Settings { file, ..settings })
+        let late_rule = settings.late.as_ref().map(|late| late.rule(&file)).transpose()?;
+        Ok(Settings { file, late_rule, ..settings })
     }
 
     pub fn handout(&self) -> Option<&'static Handout> {
@@ -105,6 +110,7 @@ impl Settings {
             items: self.items.iter().flat_map(|item| item.get_ref().expand(cases)).collect(),
             waived: self.waive.iter().map(|kind| kind.get_ref().clone()).collect(),
             default_decision: (self.differences == Undecided::Reject).then_some(Decision::Reject),
+            late: self.late_rule.clone(),
         }
     }
 

@@ -40,12 +40,33 @@ pub fn write_if_absent(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     if path.symlink_metadata().is_ok() { Ok(()) } else { write(path, contents) }
 }
 
+/// For people's work, which must outlast a power cut too.
+pub fn write_durably(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    write_with(path, |file| {
+        file.write_all(contents.as_ref())?;
+        file.flush()?;
+        Ok(file.get_ref().sync_all()?)
+    })
+}
+
+/// A file that is not there is no error.
+pub fn remove(path: &Path) -> Result<()> {
+    if_present(fs::remove_file(path)).map(drop).with_context(|| format!("cannot remove {}", path.display()))
+}
+
 /// `None` if there is no such file.
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    if_present(fs::read(path)).with_context(|| format!("cannot read {}", path.display()))
+}
+
 pub fn read_text(path: &Path) -> Result<Option<String>> {
-    match fs::read(path) {
-        Ok(bytes) => Ok(Some(crate::base::text::decode(&bytes))),
+    Ok(read(path)?.map(|bytes| crate::base::text::decode(&bytes)))
+}
+
+fn if_present<T>(outcome: std::io::Result<T>) -> std::io::Result<Option<T>> {
+    match outcome {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
+        outcome => outcome.map(Some),
     }
 }
 

@@ -1,17 +1,18 @@
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
+use super::gradebook::GradebookOptions;
 use super::options::{Confinement, Effort, progress_bar};
 use crate::assignment::Assignment;
 use crate::base::files;
 use crate::base::text::{count, printable, shell_word};
-use crate::export::{self, gradebook};
-use crate::flows::class::Grading;
+use crate::export;
+use crate::flows::class::{Graded, Grading};
+use crate::flows::{gradebook, notices};
 use crate::intake::Class;
 use crate::model::{Row, Status, Verdict};
-use crate::review::points::{GivenPoints, POINTS_FILE};
+use crate::review::by_hand::POINTS_FILE;
 
 /// Grade a whole class, and queue what needs a person for `cargo insta review`
 #[derive(clap::Args)]
@@ -30,12 +31,8 @@ pub struct Arguments {
     /// What to queue for review
     #[arg(long, value_enum, default_value_t, value_name = "WHAT")]
     review: Review,
-    /// Fill a copy of this gradebook from Blackboard, Brightspace, Canvas or Moodle
-    #[arg(long, value_name = "FILE")]
-    gradebook: Option<PathBuf>,
-    /// The gradebook's column to fill, where it is not obvious
-    #[arg(long, value_name = "TITLE", requires = "gradebook")]
-    column: Option<String>,
+    #[command(flatten)]
+    gradebook: GradebookOptions,
     /// Also write the results as JUnit XML, with a suite for each student
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -62,16 +59,16 @@ pub fn run(arguments: Arguments) -> Result<u8> {
     if let Some(warning) = class.warning() {
         super::note(&format!("warning: {warning}"));
     }
-    let fill = |path: &Path, rows: &[Row]| fill_gradebook(path, arguments.column.as_deref(), &assignment, rows);
-    // A gradebook that will be refused should be refused before the long part.
-    arguments.gradebook.as_deref().map(|path| fill(path, &[])).transpose()?;
+    let book = arguments.gradebook.open(&assignment)?;
     let grading = Grading::lock(&assignment, folder, say_waiting)?;
 
     let bar = progress_bar(class.students().len(), "submissions");
     let examined = grading.examine(&class, arguments.effort.examiner(&assignment.spec, &|_| {}), &|| bar.inc(1))?;
     bar.finish_and_clear();
-    let (rows, queued) = grading.grade(&class, examined.evidence, arguments.review == Review::All)?;
-    grading.write_results(&class, &rows)?;
+    let Graded { rows, queue, store } = grading.grade(&class, &examined, arguments.review == Review::All)?;
+    book.map(|book| book.remember(&grading.results())).transpose()?;
+    let refreshed = grading.write_results(&rows, &rows, gradebook::withdraw(&grading.results())?)?;
+    grading.write_report(&class, &rows)?;
     if let Some(path) = &arguments.junit {
         let grades: Vec<_> = rows.iter().map(|row| &row.grade).collect();
         files::write(path, export::junit::render_class(&assignment.name, &grades)?)?;
@@ -83,27 +80,10 @@ pub fn run(arguments: Arguments) -> Result<u8> {
         class.layout(),
         examined.from_cache
     );
-    summary += &summarise(folder, &rows, queued);
-    let given = GivenPoints::read(folder, &assignment.rubric)?;
-    summary += &list("  Add a row for", &given.unlisted(&rows));
-    summary += &list(&format!("In {POINTS_FILE} but not in this class"), &given.strangers(&rows));
-    if let Some(path) = &arguments.gradebook {
-        let filled = fill(path, &rows)?;
-        // Blackboard calls its tab-separated file .xls. Another ending could be that of a student's feedback.
-        let ending = path.extension().filter(|&ending| ending == "xls" || ending == "tsv").unwrap_or("csv".as_ref());
-        let copy = grading.results().join("gradebook").with_extension(ending);
-        files::write(&copy, &filled.bytes)?;
-        summary += &format!(
-            "Upload {}: {} in the column {:?}\n",
-            copy.display(),
-            count(filled.filled, "score"),
-            filled.column
-        );
-        summary += &list("  Left as they were, being pending or unscored", &filled.left_pending);
-        summary += &list("  Not found in the gradebook", &filled.not_in_gradebook);
-        summary += &list("  In the gradebook with no submission", &filled.without_submission);
-        summary.extend(filled.warnings.iter().map(|warning| format!("  Warning: {warning}\n")));
-    }
+    summary += &summarise(folder, &rows, queue.len());
+    let of_gradebook = Some(notices::of_gradebook(&refreshed).join("\n  ")).filter(|lines| !lines.is_empty());
+    let notices = notices::of_class(&assignment.rubric, &rows, &store).into_iter().chain(of_gradebook);
+    summary.extend(notices.map(|notice| notice + "\n"));
     super::print(&printable(&summary))?;
     let failures: Vec<&Row> = rows.iter().filter(|row| row.grade.verdict == Verdict::Error).collect();
     let Some(first) = failures.first() else { return Ok(0) };
@@ -117,21 +97,6 @@ pub fn run(arguments: Arguments) -> Result<u8> {
 
 pub(super) fn say_waiting() {
     super::note("another run is using this assignment; waiting for it");
-}
-
-fn fill_gradebook(
-    path: &Path,
-    column: Option<&str>,
-    assignment: &Assignment,
-    rows: &[Row],
-) -> Result<gradebook::Filled> {
-    let original = fs::read(path).with_context(|| format!("cannot read the gradebook {}", path.display()))?;
-    let final_score =
-        |row: &Row| row.grade.score.as_ref().filter(|score| score.status == Status::Graded).map(|score| score.score);
-    let grades: Vec<_> =
-        rows.iter().map(|row| gradebook::FinalScore { student: row.student, score: final_score(row) }).collect();
-    let max_score = assignment.rubric.items.iter().map(|item| item.points).sum();
-    gradebook::fill(&original, &assignment.name, column, max_score, &grades).with_context(|| path.display().to_string())
 }
 
 fn summarise(folder: &Path, rows: &[Row], queued: usize) -> String {
@@ -165,9 +130,4 @@ fn summarise(folder: &Path, rows: &[Row], queued: usize) -> String {
             &format!("{} to score by hand, in {}\n", count(by_hand, "submission"), folder.join(POINTS_FILE).display());
     }
     summary
-}
-
-fn list(heading: &str, names: &[impl AsRef<str>]) -> String {
-    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-    if names.is_empty() { String::new() } else { format!("{heading}: {}\n", names.join("; ")) }
 }

@@ -5,6 +5,7 @@ mod check;
 mod class;
 mod completions;
 mod doctor;
+mod gradebook;
 mod init;
 mod options;
 mod record;

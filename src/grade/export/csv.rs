@@ -3,16 +3,18 @@
 use anyhow::Result;
 
 use crate::base::csv::{as_text, table};
-use crate::model::{ItemScore, Row, Status};
+use crate::model::{ItemScore, Row, Status, round_points};
 
 pub fn render(rows: &[Row]) -> Result<Vec<u8>> {
     let items = rows.first().map_or(&[][..], |row| row.grade.items());
     let names = ["student", "score", "max_score", "status"].into_iter().chain(items.iter().map(|item| &*item.name));
-    let headings = names.chain(["pending_points", "verdict", "name", "late", "note"]).map(as_text).collect();
-    table([headings].into_iter().chain(rows.iter().filter_map(cells)))
+    let is_adjusted = rows.iter().any(|row| !row.grade.additions.adjustments.is_empty());
+    let names = names.chain(["pending_points", "verdict", "name", "late", "note"]);
+    let headings = names.chain(is_adjusted.then_some("adjustments")).map(as_text).collect();
+    table([headings].into_iter().chain(rows.iter().filter_map(|row| cells(row, is_adjusted))))
 }
 
-fn cells(Row { student, grade }: &Row) -> Option<Vec<String>> {
+fn cells(Row { student, grade }: &Row, is_adjusted: bool) -> Option<Vec<String>> {
     let score = grade.score.as_ref()?;
     let points = |points: f64| if score.status == Status::Unscored { String::new() } else { points.to_string() };
     let item = |item: &ItemScore| {
@@ -26,6 +28,9 @@ fn cells(Row { student, grade }: &Row) -> Option<Vec<String>> {
         vec![as_text(&student.id), points(score.score), score.max_score.to_string(), score.status.to_string()];
     cells.extend(score.items.iter().map(item));
     cells.extend([points(score.pending_points), grade.verdict.to_string(), as_text(&student.name)]);
-    cells.extend([if student.late { "late" } else { "" }.to_owned(), as_text(grade.reason.as_deref().unwrap_or(""))]);
+    let note = grade.reason.as_ref().or(grade.additions.holds.first()).map_or("", String::as_str);
+    cells.extend([if grade.additions.is_late { "late" } else { "" }.to_owned(), as_text(note)]);
+    let adjustments = grade.additions.adjustments.iter().map(|adjustment| adjustment.points);
+    cells.extend(is_adjusted.then(|| points(round_points(adjustments.sum()))));
     Some(cells)
 }

@@ -3,7 +3,10 @@
 use anstyle::{AnsiColor, Style};
 
 use crate::base::text::{count, indent, visible_whitespace};
-use crate::model::{Decision, Grade, GradedFinding, ItemScore, ItemStatus, Score, ShownDifference, Verdict};
+use crate::model::{
+    Additions, Adjustment, Decision, Grade, GradedFinding, ItemScore, ItemStatus, QuotedLine, Score, ShownDifference,
+    ShownRemark, Status, Verdict,
+};
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
 const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -24,7 +27,9 @@ pub fn coloured(grade: &Grade) -> String {
     let mut out =
         format!("{}: {style}{}{style:#}{games}\n", grade.submission, grade.verdict.to_string().to_uppercase());
     if let (Verdict::Error, Some(reason)) = (grade.verdict, &grade.reason) {
-        return format!("{out}\nThe grader failed, which says nothing about the program: {reason}\n");
+        out += &format!("\nThe grader failed, which says nothing about the program: {reason}\n");
+        let by_hand = grade.score.as_ref().filter(|score| score.status != Status::Unscored);
+        return out + &by_hand.map(score).unwrap_or_default() + &additions(&grade.additions);
     }
     let (costly, advice): (Vec<_>, Vec<_>) = grade.findings.iter().partition(|found| found.costs_points);
     for (number, found) in costly.into_iter().enumerate() {
@@ -45,7 +50,32 @@ pub fn coloured(grade: &Grade) -> String {
         out += &format!("\n{HEADING}Advice{HEADING:#} (costs no points)\n");
         out.extend(advice.iter().map(|found| format!(" - {}\n", found.message)));
     }
-    out + &grade.score.as_ref().map(score).unwrap_or_default()
+    out + &grade.score.as_ref().map(score).unwrap_or_default() + &additions(&grade.additions)
+}
+
+/// They carry on from the rows of the score.
+fn additions(Additions { adjustments, remarks, feedback, holds, .. }: &Additions) -> String {
+    let adjustment = |Adjustment { reason, points }: &Adjustment| format!("  {points:>+17}  {reason}\n");
+    let mut out: String = adjustments.iter().map(adjustment).collect();
+    out.extend(holds.iter().map(|hold| format!("\n{OPEN}Not final{OPEN:#}: {hold}\n")));
+    if !remarks.is_empty() {
+        out += &format!("\n{HEADING}Remarks{HEADING:#}\n");
+    }
+    for ShownRemark { remark, lines } in remarks {
+        let cost = match &remark.item {
+            _ if remark.deduction == 0.0 => String::new(),
+            Some(item) => format!(" (-{} on {item})", remark.deduction),
+            None => format!(" (-{})", remark.deduction),
+        };
+        out += &format!(" - {}{cost}\n", remark.text);
+        for QuotedLine { place, code } in lines {
+            out += &format!("   {}, line {}:\n{}", place.file, place.line, indent(code, "   | "));
+        }
+    }
+    if !feedback.is_empty() {
+        out += &format!("\n{HEADING}From your grader{HEADING:#}\n{}", indent(feedback, "  "));
+    }
+    out
 }
 
 /// Without colours.

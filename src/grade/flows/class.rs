@@ -1,5 +1,6 @@
 //! Grades every submission of a class, and writes `results/`.
 
+use std::cell::LazyCell;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -8,13 +9,15 @@ use anyhow::{Context as _, Result};
 
 use super::cache::Cache;
 use super::examine::{Examiner, Subject};
+use super::gradebook;
 use crate::assignment::Assignment;
 use crate::base::files;
 use crate::base::parallel::share_out;
+use crate::base::text::decode;
 use crate::export;
 use crate::intake::Class;
-use crate::model::{Evidence, Row};
-use crate::review::points::{self, GivenPoints};
+use crate::model::{ByHand, Decisions, Evidence, Place, Refusal, Row, Rubric, Submission};
+use crate::review::by_hand::Store;
 use crate::review::{self, Queue};
 use crate::score::{self, Context};
 
@@ -27,7 +30,15 @@ pub struct Grading<'a> {
 
 pub struct Examined {
     pub evidence: Vec<Evidence>,
+    /// What a person's points are tied to; `None` where the files could not be read.
+    pub fingerprints: Vec<Option<String>>,
     pub from_cache: usize,
+}
+
+pub struct Graded<'c> {
+    pub rows: Vec<Row<'c>>,
+    pub queue: Queue,
+    pub store: Store<'c>,
 }
 
 impl<'a> Grading<'a> {
@@ -42,7 +53,7 @@ impl<'a> Grading<'a> {
         }
         // Mistakes in these should not wait for the end of a long run.
         review::collect_decisions(folder, true)?;
-        GivenPoints::read(folder, &assignment.rubric)?;
+        Store::open(folder, &assignment.rubric, &[])?;
         Ok(Grading { assignment, folder, _lock: lock })
     }
 
@@ -54,8 +65,7 @@ impl<'a> Grading<'a> {
     pub fn examine(&self, class: &Class, examiner: Examiner, on_done: &(dyn Fn() + Sync)) -> Result<Examined> {
         let cache = Cache::open(&self.results(), &examiner)?;
         let from_cache = AtomicUsize::new(0);
-        let examine = |index: usize| -> Result<Evidence> {
-            let submission = class.load(index);
+        let examine = |submission: Result<Submission, Refusal>| -> Result<Evidence> {
             let digest = submission.as_ref().ok().map(|submission| submission.digest());
             if let Some(digest) = &digest
                 && let Some(evidence) = cache.get(digest)
@@ -68,49 +78,86 @@ impl<'a> Grading<'a> {
             Ok(evidence)
         };
         let indices: Vec<usize> = (0..class.students().len()).collect();
-        let evidence =
-            share_out(&mut vec![(); examiner.jobs], &indices, |(), &index| examine(index).inspect(|_| on_done()))?;
-        Ok(Examined { evidence, from_cache: from_cache.into_inner() })
+        let examined = share_out(&mut vec![(); examiner.jobs], &indices, |(), &index| {
+            let submission = class.load(index);
+            Ok((fingerprint(&submission), examine(submission)?)).inspect(|_| on_done())
+        })?;
+        let (fingerprints, evidence) = examined.into_iter().unzip();
+        Ok(Examined { evidence, fingerprints, from_cache: from_cache.into_inner() })
     }
 
-    /// Applies what people have decided, and queues what they have not. Also returns the length of the queue.
-    pub fn grade<'c>(
-        &self,
-        class: &'c Class,
-        evidence: Vec<Evidence>,
-        review_all: bool,
-    ) -> Result<(Vec<Row<'c>>, usize)> {
-        let given = GivenPoints::read(self.folder, &self.assignment.rubric)?;
+    /// Applies what people have decided and given, and queues what they have not decided.
+    pub fn grade<'c>(&self, class: &'c Class, examined: &Examined, review_all: bool) -> Result<Graded<'c>> {
+        let rubric = &self.assignment.rubric;
+        let mut store = Store::open(self.folder, rubric, class.students())?;
+        store.tie_to_files(&examined.fingerprints);
+        store.save()?;
         let decisions = review::collect_decisions(self.folder, true)?;
-        let mut queue = Queue::default();
-        let mut rows = Vec::new();
-        for (student, evidence) in class.students().iter().zip(evidence) {
-            let context = Context {
-                rubric: Some(&self.assignment.rubric),
-                decisions: &decisions,
-                given_points: given.of(&student.id),
-                target: ".",
-            };
-            let grade = score::grade(&student.id, &evidence, context);
-            if evidence.refusal.is_none() {
-                grade.questions(review_all).into_iter().for_each(|question| queue.add(&grade.submission, question));
-            }
-            rows.push(Row { student, grade });
-        }
+        let row = |(index, evidence)| grade_one(class, index, evidence, rubric, &decisions, &store.of(index));
+        let rows: Vec<Row> = examined.evidence.iter().enumerate().map(row).collect();
+        let queue = queue_of(&rows, &examined.evidence, review_all);
         queue.write(self.folder)?;
-        Ok((rows, queue.len()))
+        Ok(Graded { rows, queue, store })
     }
 
-    pub fn write_results(&self, class: &Class, rows: &[Row]) -> Result<()> {
+    /// All of `results/` but the report. Only the students in `changed` get their own files anew.
+    pub fn write_results<'r>(
+        &self,
+        rows: &[Row],
+        changed: impl IntoIterator<Item = &'r Row<'r>>,
+        had_gradebook: bool,
+    ) -> Result<gradebook::Refreshed> {
         let results = self.results();
-        for Row { student, grade } in rows {
+        for Row { student, grade } in changed {
             files::write(&results.join(format!("{}.json", student.id)), export::json::render(grade)?)?;
             files::write(&results.join(format!("{}.txt", student.id)), export::text::plain(grade))?;
         }
         files::write(&results.join("grades.csv"), export::csv::render(rows)?)?;
-        points::write_blank_if_absent(self.folder, &self.assignment.rubric, rows)?;
-        files::write_with(&results.join("report.html"), |file| {
+        gradebook::refresh(&results, self.assignment, rows, had_gradebook)
+    }
+
+    pub fn write_report(&self, class: &Class, rows: &[Row]) -> Result<()> {
+        files::write_with(&self.results().join("report.html"), |file| {
             export::html::write(file, &self.assignment.name, rows, &|index| class.load(index).ok())
         })
     }
+}
+
+/// Of names and contents only, since unzipping or a checkout may change a file's mode.
+fn fingerprint(submission: &Result<Submission, Refusal>) -> Option<String> {
+    let files = match submission {
+        Ok(submission) => &submission.files[..],
+        Err(Refusal::Student(_)) => &[],
+        Err(Refusal::Unreadable(_)) => return None,
+    };
+    let parts: Vec<String> = files.iter().map(|file| format!("{} {}", blake3::hash(&file.bytes), file.path)).collect();
+    Some(files::digest(&parts.iter().map(String::as_str).collect::<Vec<_>>()))
+}
+
+pub fn grade_one<'c>(
+    class: &'c Class,
+    index: usize,
+    evidence: &Evidence,
+    rubric: &Rubric,
+    decisions: &Decisions,
+    by_hand: &ByHand,
+) -> Row<'c> {
+    let student = &class.students()[index];
+    let context = Context { rubric: Some(rubric), decisions, given_points: Some(&by_hand.points), target: "." };
+    let mut grade = score::grade(&student.id, evidence, context);
+    let files = LazyCell::new(|| class.load(index).map(|submission| submission.files).unwrap_or_default());
+    let code_at = |place: &Place| {
+        let text = decode(&files.iter().find(|file| file.path == place.file)?.bytes);
+        text.lines().nth(place.line.checked_sub(1)?).map(str::to_owned)
+    };
+    score::add_by_hand(&mut grade, student, by_hand, rubric.late.as_ref(), &|place| code_at(place).unwrap_or_default());
+    Row { student, grade }
+}
+
+pub fn queue_of(rows: &[Row], evidence: &[Evidence], review_all: bool) -> Queue {
+    let mut queue = Queue::default();
+    for (Row { grade, .. }, _) in rows.iter().zip(evidence).filter(|(_, evidence)| evidence.refusal.is_none()) {
+        grade.questions(review_all).into_iter().for_each(|question| queue.add(&grade.submission, question));
+    }
+    queue
 }

@@ -3,6 +3,8 @@
 mod cache;
 pub mod class;
 pub mod examine;
+pub mod gradebook;
+pub mod notices;
 pub mod record;
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@
 
 use serde::Serialize;
 
-use super::{Check, Decision, Difference, Student};
+use super::{Additions, Check, Decision, Difference, Student};
 use crate::base::text::one_line;
 
 pub const SCHEMA: u32 = 1;
@@ -25,6 +25,8 @@ pub struct Grade {
     /// Only with a rubric.
     #[serde(flatten)]
     pub score: Option<Score>,
+    #[serde(flatten)]
+    pub additions: Additions,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -144,7 +146,14 @@ pub enum ItemStatus {
     Pending,
 }
 
+/// To hundredths.
+pub fn round_points(points: f64) -> f64 {
+    // Adding zero turns the -0 of an empty sum into 0.
+    (points * 100.0).round() / 100.0 + 0.0
+}
+
 /// One student's line in a class's results.
+#[derive(Clone)]
 pub struct Row<'a> {
     pub student: &'a Student,
     pub grade: Grade,

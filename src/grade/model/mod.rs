@@ -1,9 +1,11 @@
 //! The data that the other folders hand one another. Nothing here knows a game, a language or a file format.
 
+mod by_hand;
 mod case;
 mod evidence;
 mod function;
 mod grade;
+mod late;
 mod program;
 mod recipe;
 mod rubric;
@@ -14,10 +16,12 @@ mod student;
 mod submission;
 mod transcript;
 
+pub use by_hand::*;
 pub use case::*;
 pub use evidence::*;
 pub use function::*;
 pub use grade::*;
+pub use late::*;
 pub use program::*;
 pub use recipe::*;
 pub use rubric::*;

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::LateRule;
+
 #[derive(Debug, Clone, Default)]
 pub struct Rubric {
     /// The name of the built-in handout that it goes by.
@@ -13,6 +15,7 @@ pub struct Rubric {
     pub waived: Vec<String>,
     /// For a difference that nobody has decided.
     pub default_decision: Option<Decision>,
+    pub late: Option<LateRule>,
 }
 
 /// Its checks and its functions each earn an equal share of its points.

@@ -2,12 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize, Deserialize, PartialEq)]
+use super::Moment;
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Student {
     /// Unique in the class even ignoring case, and safe as a file name.
     pub id: String,
     pub name: String,
+    /// The course system says so.
     pub late: bool,
+    pub handed_in: Option<Moment>,
+    /// What they wrote when they handed it in.
+    pub note: String,
     /// Whom the grade goes to: several people for a group, nobody for an entry that was not recognised.
     pub people: Vec<Person>,
 }

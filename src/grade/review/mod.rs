@@ -1,7 +1,7 @@
 //! What people decide: open questions, put through `cargo insta review`, their answers, and points given by hand.
 
+pub mod by_hand;
 mod decisions;
-pub mod points;
 mod question;
 mod queue;
 

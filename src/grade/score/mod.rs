@@ -1,10 +1,15 @@
 //! The rubric, the evidence and people's decisions make one result record. Nothing is run or read here.
 
+mod by_hand;
 mod items;
+mod late;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
+
+pub use by_hand::add_by_hand;
+pub use late::Lateness;
 
 use crate::base::files::digest;
 use crate::base::text::{one_line, printable, shell_word};
@@ -45,6 +50,7 @@ pub fn grade(submission: &str, evidence: &Evidence, context: Context) -> Grade {
         differences: differences.collect(),
         report: evidence.report.clone(),
         score: None,
+        additions: Default::default(),
     };
     (grade.verdict, grade.reason) = match () {
         _ if evidence.error.is_some() => (Verdict::Error, evidence.error.clone()),

@@ -29,7 +29,7 @@ pub struct Column {
     /// The title less the course system's additions.
     name: String,
     id: Option<String>,
-    maximum: Option<f64>,
+    pub maximum: Option<f64>,
     /// The title has the form that a course system gives to an assignment.
     is_assignment: bool,
     is_computed: bool,
@@ -145,7 +145,7 @@ impl Column {
         }
         if let Some(maximum) = self.maximum.filter(|maximum| (maximum - max_score).abs() > 1e-6) {
             warnings.push(format!(
-                "`{title}` is out of {maximum} but the assignment is out of {max_score}; scores were not scaled"
+                "`{title}` is out of {maximum} but the scores are out of {max_score}; --scale scales them to the column"
             ));
         }
         warnings

@@ -12,8 +12,10 @@ mod table;
 mod tests;
 mod titles;
 
-use crate::base::text::one_line;
-use crate::model::Student;
+use anyhow::Context;
+
+use crate::base::text::{one_line, pattern};
+use crate::model::{Student, round_points};
 use book::Book;
 use encoding::Decoded;
 
@@ -23,6 +25,15 @@ pub struct FinalScore<'a> {
     pub score: Option<f64>,
 }
 
+/// To which maximum scores are scaled.
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scale {
+    No,
+    ToColumn,
+    To(f64),
+}
+
 #[derive(Debug, Default)]
 pub struct Filled {
     pub bytes: Vec<u8>,
@@ -30,6 +41,10 @@ pub struct Filled {
     pub column: String,
     /// How many cells were written.
     pub filled: usize,
+    /// From which maximum to which.
+    pub scaled: Option<(f64, f64)>,
+    /// Each cell that held another score, with both.
+    pub overwritten: Vec<String>,
     /// Ids of students who have a row but no score yet.
     pub left_pending: Vec<String>,
     /// Ids of students who match no row for certain.
@@ -44,19 +59,29 @@ pub fn fill(
     assignment_name: &str,
     column: Option<&str>,
     max_score: f64,
+    scale: Scale,
     grades: &[FinalScore],
 ) -> anyhow::Result<Filled> {
     let decoded = Decoded::new(original)?;
     let book = Book::read(&decoded.text)?;
     let column = column::choose(&book, assignment_name, column)?;
+    let out_of = match scale {
+        Scale::No => max_score,
+        Scale::ToColumn => column
+            .maximum
+            .filter(|&maximum| maximum > 0.0)
+            .context("the gradebook does not say what the column is out of; give that, as in --scale=100")?,
+        Scale::To(maximum) => maximum,
+    };
+    anyhow::ensure!(out_of == max_score || max_score > 0.0, "the assignment has no points to scale; leave out --scale");
     let mut filled = Filled {
+        scaled: (out_of != max_score).then_some((max_score, out_of)),
         column: one_line(&book.header[column.index]),
-        warnings: column.warnings(assignment_name, max_score),
+        warnings: column.warnings(assignment_name, out_of),
         ..Filled::default()
     };
     let decimal_comma = book.uses_decimal_comma(column.index);
     let mut edits = Vec::new();
-    let mut replaced = 0;
     for (entry, grade) in matching::pair(&book.entries, grades, &mut filled) {
         let before = entry.row.text(column.index);
         let Some(score) = grade.score.filter(|score| score.is_finite()) else {
@@ -67,14 +92,16 @@ pub fn fill(
             filled.warnings.push(format!("{} is excused, so that cell was left as it was", entry.label));
             continue;
         }
+        let score = filled.scaled.map_or(score, |(from, to)| round_points(score * to / from));
         // Adding zero turns a negative zero into a plain one.
         let score = (score * 10_000.0).round() / 10_000.0 + 0.0;
-        replaced += usize::from(number(before).is_some_and(|old| old != score));
+        // A word there, such as `Needs Grading`, is the course system's own.
+        let is_letter_grade = pattern!(r"^[A-Z][+-]?$").is_match(before);
+        if number(before) != Some(score) && (is_letter_grade || before.contains(char::is_numeric)) {
+            filled.overwritten.push(format!("{} had {}, now {score}", entry.label, one_line(before)));
+        }
         let written = score.to_string().replace('.', if decimal_comma { "," } else { "." });
         edits.push(entry.row.edit(column.index, &written, book.separator));
-    }
-    if replaced > 0 {
-        filled.warnings.push(format!("{replaced} of the filled cells already held a different score"));
     }
     filled.left_pending.sort();
     filled.left_pending.dedup();

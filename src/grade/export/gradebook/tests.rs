@@ -1,4 +1,4 @@
-use super::{Filled, FinalScore, fill};
+use super::{Filled, FinalScore, Scale, fill};
 use crate::model::IdentifierKind::{self, CanvasUser, Email, Label, MoodleParticipant, StudentNumber, Username};
 use crate::model::{Person, Student};
 
@@ -17,7 +17,12 @@ const EXPORT: &str = "First name,Last name,Email address,Assignment: hw5 (Real),
     Course total (Real)\nZoë,Sample,zs@example.edu,@@,-,-\nBob,Example,be@example.edu,-,-,-\n";
 
 fn student(name: &str, kind: IdentifierKind, value: &str) -> Student {
-    Student { id: value.into(), name: name.into(), late: false, people: vec![Person::new(name, &[(kind, value)])] }
+    Student {
+        id: value.into(),
+        name: name.into(),
+        people: vec![Person::new(name, &[(kind, value)])],
+        ..Student::default()
+    }
 }
 
 fn folder(name: &str) -> Student {
@@ -26,7 +31,7 @@ fn folder(name: &str) -> Student {
 
 fn run(book: impl AsRef<[u8]>, column: Option<&str>, students: &[Student]) -> anyhow::Result<Filled> {
     let grades: Vec<FinalScore> = students.iter().map(|student| FinalScore { student, score: Some(17.5) }).collect();
-    fill(book.as_ref(), "hw5", column, 20.0, &grades)
+    fill(book.as_ref(), "hw5", column, 20.0, Scale::No, &grades)
 }
 
 #[track_caller]
@@ -155,11 +160,12 @@ fn pending_and_excused_cells_stay_and_surprises_are_reported() {
     let grades =
         [(&ann, None), (&bob, Some(1.0)), (&cy, Some(0.1 + 0.2))].map(|(student, score)| FinalScore { student, score });
     let book = "Username,Game [Total Pts: 100 Score] |2\nann,3\nbob,EX\ncy,4\n";
-    let filled = fill(book.as_bytes(), "hw5", None, 20.0, &grades).unwrap();
+    let filled = fill(book.as_bytes(), "hw5", None, 20.0, Scale::No, &grades).unwrap();
     assert_eq!(filled.bytes, book.replace("cy,4", "cy,0.3").as_bytes());
     assert_eq!(filled.left_pending, ["ann"]);
-    assert_eq!(filled.warnings.len(), 4);
-    for (warning, part) in filled.warnings.iter().zip(["--column", "out of 100", "bob is excused", "different score"]) {
+    assert_eq!(filled.overwritten, ["cy had 4, now 0.3"]);
+    assert_eq!(filled.warnings.len(), 3);
+    for (warning, part) in filled.warnings.iter().zip(["--column", "out of 100", "bob is excused"]) {
         assert!(warning.contains(part), "{warning}");
     }
 }

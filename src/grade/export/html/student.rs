@@ -70,7 +70,7 @@ impl<'a> StudentView<'a> {
             index,
             grade,
             name: if student.name == student.id { String::new() } else { one_line(&student.name) },
-            is_late: student.late,
+            is_late: grade.additions.is_late,
             score: grade.score.as_ref().filter(|score| score.status != Status::Unscored),
             status: grade.score.as_ref().map_or(Status::Unscored, |score| score.status),
             labels,

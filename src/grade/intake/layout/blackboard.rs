@@ -9,6 +9,7 @@ use super::HandIn;
 use crate::base::text::pattern;
 use crate::intake::tree::Node;
 use crate::intake::{IdentifierKind, Person, Refusal, names};
+use crate::model::Moment;
 
 fn parse(name: &str) -> Option<Captures<'_>> {
     pattern!(r"^(?<prefix>.+?)_(?<word>[^_\d]+)_(?<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))$").captures(name)
@@ -25,6 +26,8 @@ struct Attempt {
 struct Receipt {
     name: String,
     username: Option<String>,
+    time: Option<Moment>,
+    note: String,
     /// From the name in the download to the name that the student gave.
     original_names: HashMap<String, String>,
 }
@@ -52,9 +55,9 @@ pub fn hand_ins(nodes: Vec<Node>) -> Option<Vec<HandIn>> {
     }
     let mut latest = Vec::new();
     for (prefix, mut by_time) in attempts {
-        let (_, attempt) = by_time.pop_last()?;
+        let (time, attempt) = by_time.pop_last()?;
         let text = attempt.receipt.and_then(|node| node.text(1)).unwrap_or_default();
-        let receipt = Receipt::parse(&text, &prefix);
+        let receipt = Receipt { time: Moment::parse(&time), note: note_in(&text), ..Receipt::parse(&text, &prefix) };
         latest.push((prefix, attempt.files, receipt));
     }
     // Titles and usernames may both hold underscores, so only a receipt shows for certain where the title ends.
@@ -70,7 +73,7 @@ pub fn hand_ins(nodes: Vec<Node>) -> Option<Vec<HandIn>> {
         let username = receipt.username.as_deref().unwrap_or_else(after_title);
         let name = if receipt.name.is_empty() { username } else { &receipt.name };
         let person = Person::new(name, &[(IdentifierKind::Username, username)]);
-        HandIn::new(username.to_owned(), person, receipt.restore_names(files))
+        HandIn::new(username.to_owned(), person, receipt.restore_names(files)).with_receipt(receipt.time, receipt.note)
     });
     Some(hand_ins.collect())
 }
@@ -80,6 +83,13 @@ fn shared_title<'a>(prefixes: impl Iterator<Item = &'a str> + Clone) -> &'a str 
     let first = prefixes.clone().next().unwrap_or_default();
     let mut starts = first.rmatch_indices('_').map(|(underscore, _)| &first[..=underscore]);
     starts.find(|start| prefixes.clone().all(|prefix| prefix.starts_with(start))).unwrap_or_default()
+}
+
+/// What the student typed stands between the first block and the last, which lists the files.
+fn note_in(receipt: &str) -> String {
+    let typed = receipt.trim().split_once("\n\n").and_then(|(_, rest)| rest.rsplit_once("\n\n"));
+    let empty_block = pattern!(r"(?m)^.*:\nThere (?:is|are) no student .* for this assignment\.$");
+    empty_block.replace_all(typed.map_or("", |(typed, _)| typed), "").into_owned()
 }
 
 impl Receipt {

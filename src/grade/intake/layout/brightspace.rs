@@ -8,6 +8,7 @@ use super::HandIn;
 use crate::base::text::pattern;
 use crate::intake::tree::Node;
 use crate::intake::{IdentifierKind, Person, Refusal, names};
+use crate::model::Moment;
 
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
@@ -63,13 +64,15 @@ fn hand_in(user: &str, attempts: BTreeMap<Time, Attempt>) -> Option<HandIn> {
     let person = Person::new(&name, &[(IdentifierKind::StudentNumber, number)]);
     // A group's name is followed by that of whoever uploaded, which may change.
     let id = format!("{}_{user}", name.split(" - ").next()?);
+    let ([year, month, day], clock) = (last.year_month_day, last.clock);
+    let handed_in = Moment::parse(&format!("{year:04}-{month:02}-{day:02} {}:{:02}", clock / 100, clock % 100));
     let files = if first.unknown == last.unknown {
         latest_files(attempts.into_values())
     } else {
         let reason = "The dates of the attempts cannot be read; remove all but the latest, or download in English.";
         Err(Refusal::Student(reason.to_owned()))
     };
-    Some(HandIn::new(id, person, files))
+    Some(HandIn::new(id, person, files).with_receipt(handed_in, String::new()))
 }
 
 /// Every upload is an attempt of its own, so a report that was sent afterwards joins the program before it.

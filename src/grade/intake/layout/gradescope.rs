@@ -7,10 +7,17 @@ use yaml_rust2::{Yaml, YamlLoader};
 use super::HandIn;
 use crate::intake::tree::Node;
 use crate::intake::{IdentifierKind, Person, Student, gather, names};
+use crate::model::Moment;
 
 const METADATA_MIB: u64 = 128;
 
-type Submitters = BTreeMap<u64, Vec<Person>>;
+#[derive(Clone, Default)]
+struct Record {
+    people: Vec<Person>,
+    time: Option<Moment>,
+}
+
+type Submitters = BTreeMap<u64, Record>;
 
 pub fn is_entry(node: &Node) -> bool {
     is_metadata(node) || number(&node.name).is_some()
@@ -29,7 +36,8 @@ pub fn hand_ins(nodes: Vec<Node>) -> Option<Vec<HandIn>> {
     // Numbers grow with time, so a later submission by the same people replaces an earlier one.
     let mut latest = BTreeMap::new();
     for (number, files) in files {
-        let student = student(number, submitters.get(&number).cloned().unwrap_or_default());
+        let Record { people, time } = submitters.get(&number).cloned().unwrap_or_default();
+        let student = Student { handed_in: time, ..student(number, people) };
         let files = if files.is_empty() { Err(gather::empty()) } else { Ok(files) };
         let addresses: Vec<String> =
             student.people.iter().flat_map(|person| &person.identifiers).map(|known| known.value.clone()).collect();
@@ -50,7 +58,7 @@ fn number(name: &str) -> Option<u64> {
 fn student(number: u64, mut people: Vec<Person>) -> Student {
     if people.is_empty() {
         let id = format!("submission_{number}");
-        return Student { name: id.clone(), id, late: false, people };
+        return Student { name: id.clone(), id, ..Student::default() };
     }
     people.sort_by(|left, right| left.name.cmp(&right.name));
     let id = |person: &Person| match person.identifiers.first() {
@@ -59,7 +67,7 @@ fn student(number: u64, mut people: Vec<Person>) -> Student {
     };
     let id = people.iter().map(id).collect::<Vec<_>>().join("+");
     let name = people.iter().map(|person| person.name.as_str()).collect::<Vec<_>>().join(", ");
-    Student { id, name, late: false, people }
+    Student { id, name, people, ..Student::default() }
 }
 
 fn person(name: &str, student_number: &str, email: &str) -> Person {
@@ -67,7 +75,7 @@ fn person(name: &str, student_number: &str, email: &str) -> Person {
     Person::new(&names::tidy(name.trim()), &identifiers)
 }
 
-/// Parses only each `:submitters:` block: the rest is every test's output from every attempt, and can be huge.
+/// Parses only each `:submitters:` block and time: the rest is every test's output from every attempt, and can be huge.
 fn from_yaml(text: &str) -> Submitters {
     let indent = |line: &str| line.len() - line.trim_start().len();
     let mut submitters = Submitters::new();
@@ -76,15 +84,18 @@ fn from_yaml(text: &str) -> Submitters {
     while let Some(line) = lines.next() {
         if line.starts_with(|first: char| !first.is_whitespace()) {
             submission = number(line.trim_end().trim_matches([':', '"', '\'']));
+        } else if let Some((number, time)) = submission.zip(line.strip_prefix("  :created_at:")) {
+            submitters.entry(number).or_default().time = Moment::parse(time.trim_matches([' ', '"', '\'']));
         } else if indent(line) <= 4 && line.trim_start().starts_with(":submitters:") {
             let mut block = line.to_owned();
             let belongs = |next: &&str| indent(next) > indent(line) || next.trim_start().starts_with("- ");
             while let Some(next) = lines.next_if(belongs) {
                 block.extend(["\n", next]);
             }
-            if let Some(number) = submission {
-                // Earlier attempts list their submitters too, further in.
-                submitters.entry(number).or_insert_with(|| people_in(&block));
+            // Earlier attempts list their submitters too, further in.
+            let record = submission.map(|number| submitters.entry(number).or_default());
+            if let Some(record) = record.filter(|record| record.people.is_empty()) {
+                record.people = people_in(&block);
             }
         }
     }
@@ -114,7 +125,9 @@ fn from_csv(text: &str) -> Submitters {
         if let Ok(number) = cells(&["Submission ID"]).parse() {
             let name = cells(&["Name", "First Name", "Last Name"]);
             let who = person(&name, &cells(&["SID", "Student ID"]), &cells(&["Email"]));
-            submitters.entry(number).or_default().push(who);
+            let record = submitters.entry(number).or_default();
+            record.people.push(who);
+            record.time = Moment::parse(&cells(&["Submission Time"]));
         }
     }
     submitters

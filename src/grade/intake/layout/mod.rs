@@ -10,8 +10,11 @@ mod unknown;
 
 use super::tree::{Content, Node};
 use super::{Person, Refusal, Student, junk};
+use crate::base::text::shorten;
+use crate::model::Moment;
 
 const MOST_WRAPPERS: usize = 3;
+const LONGEST_NOTE: usize = 10_000;
 
 pub struct HandIn {
     /// Its id is the one wanted, not yet made safe or unique.
@@ -21,7 +24,11 @@ pub struct HandIn {
 
 impl HandIn {
     fn new(id: String, person: Person, files: Result<Vec<Node>, Refusal>) -> Self {
-        Self { student: Student { id, name: person.name.clone(), late: false, people: vec![person] }, files }
+        Self { student: Student { id, name: person.name.clone(), people: vec![person], ..Student::default() }, files }
+    }
+
+    fn with_receipt(self, handed_in: Option<Moment>, note: String) -> Self {
+        Self { student: Student { handed_in, note: shorten(note.trim(), LONGEST_NOTE), ..self.student }, ..self }
     }
 
     fn unrecognised(node: &Node, reason: String) -> Self {
@@ -29,7 +36,7 @@ impl HandIn {
             Content::Refused(refusal) => refusal.clone(),
             _ => Refusal::Student(reason),
         };
-        let student = Student { id: node.name.clone(), name: node.name.clone(), late: false, people: Vec::new() };
+        let student = Student { id: node.name.clone(), name: node.name.clone(), ..Student::default() };
         Self { student, files: Err(refusal) }
     }
 }

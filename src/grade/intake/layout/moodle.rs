@@ -18,22 +18,32 @@ pub fn is_entry(node: &Node) -> bool {
 }
 
 pub fn hand_ins(nodes: Vec<Node>) -> Option<Vec<HandIn>> {
-    let mut uploads: BTreeMap<(String, String), Vec<Node>> = BTreeMap::new();
+    let mut uploads: BTreeMap<(String, String), (Vec<Node>, String)> = BTreeMap::new();
     for node in nodes {
         let entry = node.name.clone();
         let parts = parse(&entry)?;
-        let files = uploads.entry((parts[1].to_owned(), parts[2].to_owned())).or_default();
+        let (files, note) = uploads.entry((parts[1].to_owned(), parts[2].to_owned())).or_default();
         if &parts[3] == "file" {
             let real_name = parts.get(4).map(|name| name.as_str()).filter(|name| !name.is_empty());
             files.push(node.renamed(real_name.unwrap_or("submission")));
+        } else {
+            note.extend(node.children().iter().flat_map(|inside| inside.iter()).chain([&node]).filter_map(typed_text));
         }
     }
-    let hand_ins = uploads.into_iter().map(|((name, participant), files)| {
+    let hand_ins = uploads.into_iter().map(|((name, participant), (files, note))| {
         // Moodle writes `&` in a group's name as `&amp;`, and then drops each `&` from the file's name.
         let unescaped = pattern!(r"(?:quot|lt|gt|#0?39);").replace_all(&name, "").replace("amp;", "&");
         let person = Person::new(&unescaped, &[(IdentifierKind::MoodleParticipant, &participant)]);
         let files = if files.is_empty() { Err(typed_entry_only()) } else { Ok(files) };
-        HandIn::new(format!("{name}_{participant}"), person, files)
+        HandIn::new(format!("{name}_{participant}"), person, files).with_receipt(None, note)
     });
     Some(hand_ins.collect())
+}
+
+/// Moodle saves what was typed beside the files as a page of its own.
+fn typed_text(node: &Node) -> Option<String> {
+    let page = node.name.ends_with(".html").then(|| node.text(1))??;
+    let lines = pattern!(r"(?i)</(?:p|div|li)>|<br */?>").replace_all(&page, "\n");
+    let text = pattern!(r"<[^<>]*>").replace_all(&lines, "").replace("&nbsp;", " ");
+    Some(quick_xml::escape::unescape(&text).map_or(text.clone(), String::from))
 }

@@ -287,3 +287,33 @@ fn what_is_no_class_is_an_error() {
         assert!(Class::open(&root.path().join(name)).is_err_and(|error| error.to_string().contains(cause)));
     }
 }
+
+#[test]
+fn the_time_and_the_students_note_are_kept_where_the_download_has_them() {
+    let receipt = b"Name: Ann (ann)\r\n\r\nSubmission Field:\r\nThere is no student submission text data for this assignment.\r\n\r\n\
+        Comments:\r\nSorry.\r\n\r\nTies fail.\r\n\r\nFiles:\r\n\tOriginal filename: a.c\r\n\tFilename: b\r\n\r\n";
+    let yaml =
+        b"submission_1:\n  :submitters:\n  - :name: Ann\n  :created_at: 2026-01-02 09:30:10.5 Z\n  :history:\n  \
+        - :created_at: 2026-01-01 00:00:00 Z\n    :created_at: 2026-01-01 00:00:00 Z\n";
+    let downloads: [(Entries, &str); 5] = [
+        (&[("HW_ann_attempt_2026-01-02-09-30-10.txt", receipt)], "2026-01-02 09:30|Comments:\nSorry.\n\nTies fail."),
+        (&[("1-2 - Ann Sample - Jan 2, 2026 930 PM/a.c", b"")], "2026-01-02 21:30|"),
+        (&[("submission_1/a.c", b""), ("submission_metadata.yml", yaml)], "2026-01-02 09:30 +00:00|"),
+        (
+            &[
+                ("submission_1/a.c", b""),
+                ("submission_metadata.csv", b"Name,Submission ID,Submission Time\nAnn,1,2026-01-02 09:30:10 -0800"),
+            ],
+            "2026-01-02 09:30 -08:00|",
+        ),
+        (&[("Ann_1_assignsubmission_onlinetext/onlinetext.html", b"<body><p>a &lt; b</p>c</body>")], "|a < b\nc"),
+    ];
+    for (entries, expected) in downloads {
+        let class = Class::open(folder(entries).path()).unwrap();
+        let student = &class.students()[0];
+        assert_eq!(
+            format!("{}|{}", student.handed_in.map(|time| time.to_string()).unwrap_or_default(), student.note),
+            expected
+        );
+    }
+}

@@ -1,0 +1,96 @@
+//! Keeps `results/gradebook.csv` up to date. Once a gradebook has been named, every later run fills it afresh.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::assignment::Assignment;
+use crate::base::files;
+use crate::export::gradebook::{self, Filled, FinalScore, Scale};
+use crate::model::{Row, Status};
+
+const MEMORY: &str = ".gradebook.json";
+const FORMAT: u32 = 1;
+/// Blackboard calls its tab-separated file .xls. Another ending could be that of a student's feedback.
+const ENDINGS: [&str; 3] = ["csv", "xls", "tsv"];
+
+/// The course system's file, and how to fill it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Gradebook {
+    format: u32,
+    download: PathBuf,
+    column: Option<String>,
+    scale: Scale,
+}
+
+pub enum Refreshed {
+    /// There is no gradebook.
+    Nothing,
+    Filled(PathBuf, Filled),
+    /// The old copy is gone, and no new one could be made, for this reason.
+    Removed(String),
+}
+
+impl Gradebook {
+    pub fn new(download: PathBuf, column: Option<String>, scale: Scale) -> Gradebook {
+        Gradebook { format: FORMAT, download, column, scale }
+    }
+
+    pub fn fill(&self, assignment: &Assignment, rows: &[Row]) -> Result<Filled> {
+        let path = self.download.display();
+        let original = fs::read(&self.download).with_context(|| format!("cannot read the gradebook {path}"))?;
+        let final_score = |row: &Row| {
+            row.grade.score.as_ref().filter(|score| score.status == Status::Graded).map(|score| score.score)
+        };
+        let grades: Vec<_> =
+            rows.iter().map(|row| FinalScore { student: row.student, score: final_score(row) }).collect();
+        let max_score = assignment.rubric.items.iter().map(|item| item.points).sum();
+        gradebook::fill(&original, &assignment.name, self.column.as_deref(), max_score, self.scale, &grades)
+            .with_context(|| path.to_string())
+    }
+
+    /// Later runs may start in another folder.
+    pub fn remember(&self, results: &Path) -> Result<()> {
+        let mut download = std::path::absolute(&self.download)?;
+        // Our own copy is about to be replaced.
+        if copies(results).any(|copy| copy.canonicalize().ok() == download.canonicalize().ok()) {
+            let kept = std::path::absolute(results.join(".gradebook-download").with_extension(ending_of(&download)))?;
+            files::write(&kept, fs::read(&download)?)?;
+            download = kept;
+        }
+        files::write(&results.join(MEMORY), serde_json::to_vec(&Gradebook { download, ..self.clone() })?)
+    }
+}
+
+fn ending_of(download: &Path) -> &'static str {
+    ENDINGS.into_iter().find(|&ending| download.extension().is_some_and(|its| its == ending)).unwrap_or(ENDINGS[0])
+}
+
+fn copies(results: &Path) -> impl Iterator<Item = PathBuf> {
+    ENDINGS.into_iter().map(|ending| results.join("gradebook").with_extension(ending)).filter(|copy| copy.exists())
+}
+
+/// Comes before any score changes, so that a kill leaves no old scores to upload. Says whether there was a copy.
+pub fn withdraw(results: &Path) -> Result<bool> {
+    let copies: Vec<PathBuf> = copies(results).collect();
+    copies.iter().try_for_each(|copy| files::remove(copy))?;
+    Ok(!copies.is_empty())
+}
+
+/// `had_copy` is what `withdraw` said.
+pub fn refresh(results: &Path, assignment: &Assignment, rows: &[Row], had_copy: bool) -> Result<Refreshed> {
+    let book = files::read_text(&results.join(MEMORY))?.and_then(|text| serde_json::from_str::<Gradebook>(&text).ok());
+    let Some(book) = book.filter(|book| book.format == FORMAT) else {
+        return Ok(if had_copy { Refreshed::Removed("its download is not known".into()) } else { Refreshed::Nothing });
+    };
+    match book.fill(assignment, rows) {
+        Ok(filled) => {
+            let copy = results.join("gradebook").with_extension(ending_of(&book.download));
+            files::write(&copy, &filled.bytes)?;
+            Ok(Refreshed::Filled(copy, filled))
+        }
+        Err(error) => Ok(Refreshed::Removed(format!("{error:#}"))),
+    }
+}

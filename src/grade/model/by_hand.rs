@@ -1,0 +1,70 @@
+//! What a person gives one student, and what that adds to the result record.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ByHand {
+    /// By item.
+    pub points: BTreeMap<String, f64>,
+    pub adjust: f64,
+    pub feedback: String,
+    /// Each with the lines that it was put on, if any.
+    pub remarks: Vec<(Remark, Vec<Place>)>,
+    /// Something was given for other files than the present ones. It is not among the above.
+    pub is_resubmitted: bool,
+}
+
+/// Written once, and given to any number of students.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Remark {
+    pub text: String,
+    /// What the deduction comes off; `None` for the total.
+    pub item: Option<String>,
+    pub deduction: f64,
+}
+
+/// A line of a submission, counting from 1.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Additions {
+    /// They are in the score, beside the items.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub adjustments: Vec<Adjustment>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<ShownRemark>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub feedback: String,
+    /// What keeps the score pending, other than an item.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub holds: Vec<String>,
+    /// By the assignment's due time, or else by the course system's word.
+    #[serde(skip)]
+    pub is_late: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Adjustment {
+    pub reason: String,
+    pub points: f64,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct ShownRemark {
+    #[serde(flatten)]
+    pub remark: Remark,
+    pub lines: Vec<QuotedLine>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct QuotedLine {
+    #[serde(flatten)]
+    pub place: Place,
+    pub code: String,
+}

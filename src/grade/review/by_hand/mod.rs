@@ -1,0 +1,133 @@
+//! All that people give by hand, in plain files: points and feedback, remarks, and the files that they were for.
+
+mod edits;
+mod ids;
+mod points;
+mod remarks;
+mod scored;
+mod sheet;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use edits::Edits;
+pub use points::{ADJUST, FEEDBACK};
+use points::{Columns, Points};
+pub use remarks::REMARKS_FILE;
+use remarks::Remarks;
+pub use scored::{Earlier, SCORED_FILE};
+use scored::{Given, Scored};
+
+use crate::base::files;
+use crate::model::{ByHand, Place, Rubric, Student};
+
+pub const POINTS_FILE: &str = "points.csv";
+
+/// Students are known by their index in the class. Nothing is written before `save`.
+pub struct Store<'a> {
+    folder: PathBuf,
+    students: &'a [Student],
+    points: Points,
+    remarks: Remarks,
+    scored: Scored,
+    edits: Edits,
+    /// What was found and done, if an older copy of `points.csv` was saved over the desk's.
+    pub restored: Vec<String>,
+}
+
+fn given_remark(number: u32, place: &Option<Place>) -> Given {
+    let value = place.as_ref().map(|place| format!("{}:{}", place.file, place.line));
+    Given { what: format!("remark {number}"), value: value.unwrap_or_default() }
+}
+
+impl<'a> Store<'a> {
+    pub fn open(folder: &Path, rubric: &Rubric, students: &'a [Student]) -> Result<Store<'a>> {
+        let (path, columns) = (folder.join(POINTS_FILE), Columns(rubric.items.clone()));
+        let (scored, remarks) = (Scored::read(folder)?, Remarks::read(folder, &columns)?);
+        let (bytes, mut edits) = (files::read(&path)?, Edits::read(folder)?);
+        if bytes.is_none() {
+            edits.forget();
+        }
+        let mut points = Points::new(&bytes.unwrap_or_default(), columns, students, scored.students())
+            .with_context(|| path.display().to_string())?;
+        let restore = |(index, student): (usize, &Student)| edits.restore(&mut points, index, &student.id);
+        let restored = students.iter().enumerate().flat_map(restore).collect();
+        Ok(Store { folder: folder.to_owned(), students, points, remarks, scored, edits, restored })
+    }
+
+    /// Takes each student's fingerprint, or `None` where the files could not be read.
+    pub fn tie_to_files(&mut self, fingerprints: &[Option<String>]) {
+        for (index, files) in fingerprints.iter().enumerate() {
+            if let Some(files) = files {
+                self.scored.update(&self.students[index].id, files, &self.given(index));
+            }
+        }
+    }
+
+    /// In this order a kill at any point loses nothing, and lets nothing count for the wrong files.
+    pub fn save(&mut self) -> Result<()> {
+        self.edits.save(&self.folder)?;
+        if std::mem::take(&mut self.points.sheet.is_changed) {
+            files::write_durably(&self.folder.join(POINTS_FILE), self.points.sheet.render()?)?;
+        }
+        self.remarks.save(&self.folder)?;
+        self.scored.save(&self.folder)
+    }
+
+    fn given(&self, index: usize) -> Vec<Given> {
+        let cells = self.points.cells[index].iter();
+        let cells = cells.map(|(column, value)| Given { what: column.clone(), value: value.clone() });
+        let remarks = self.remarks.of(&self.students[index].id).map(|(number, place)| given_remark(*number, place));
+        cells.chain(remarks).collect()
+    }
+
+    pub fn earlier(&self, index: usize) -> &[Earlier] {
+        self.scored.earlier(&self.students[index].id)
+    }
+
+    fn counts(&self, index: usize, given: &Given) -> bool {
+        self.earlier(index).iter().all(|earlier| earlier.given != *given)
+    }
+
+    /// The cell, if it was filled for the present files.
+    pub fn cell(&self, index: usize, column: &str) -> &str {
+        let value = self.points.get(index, column);
+        if self.counts(index, &Given { what: column.to_owned(), value: value.to_owned() }) { value } else { "" }
+    }
+
+    /// The remarks given for the present files, by number, each with its lines.
+    pub fn remarks_of(&self, index: usize) -> BTreeMap<u32, Vec<Place>> {
+        let mut remarks: BTreeMap<u32, Vec<Place>> = BTreeMap::new();
+        for (number, place) in self.remarks.of(&self.students[index].id) {
+            if self.counts(index, &given_remark(*number, place)) {
+                remarks.entry(*number).or_default().extend(place.clone());
+            }
+        }
+        remarks
+    }
+
+    pub fn of(&self, index: usize) -> ByHand {
+        let mut by_hand = ByHand { is_resubmitted: !self.earlier(index).is_empty(), ..ByHand::default() };
+        for column in self.points.cells[index].keys() {
+            let cell = self.cell(index, column);
+            match (self.points.columns.item(column), column.as_str()) {
+                (None, FEEDBACK) => cell.clone_into(&mut by_hand.feedback),
+                (None, ADJUST) => by_hand.adjust = cell.parse().unwrap_or(0.0),
+                _ => by_hand.points.extend(cell.parse().ok().map(|points| (column.clone(), points))),
+            }
+        }
+        let remarks = self.remarks_of(index).into_iter();
+        by_hand.remarks = remarks.map(|(number, places)| (self.remarks.all[&number].clone(), places)).collect();
+        by_hand
+    }
+
+    /// Those who were given something but are not in this class, with the file that says so.
+    pub fn strangers(&self) -> [(&'static str, Vec<String>); 2] {
+        let class: HashSet<&str> = self.students.iter().map(|student| &*student.id).collect();
+        let remarked = self.remarks.given.keys().filter(|id| !class.contains(id.as_str())).cloned().collect();
+        [(POINTS_FILE, self.points.strangers.clone()), (REMARKS_FILE, remarked)]
+    }
+}

@@ -1,0 +1,122 @@
+//! `remarks.toml`: each remark once, with its deduction and everyone who has it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::points::Columns;
+use crate::base::files;
+use crate::base::text::suggestion;
+use crate::base::toml_file::TomlFile;
+use crate::model::{Place, Remark};
+
+pub const REMARKS_FILE: &str = "remarks.toml";
+const FORMAT: i64 = 1;
+const HEADING: &str = "\
+# Remarks for students. Changing one changes it for everyone who has it.
+# The desk writes this file afresh, without comments.
+";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "format")]
+    _format: i64,
+    #[serde(default)]
+    remark: Vec<Spanned<Entry>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    number: u32,
+    text: String,
+    item: Option<String>,
+    #[serde(default)]
+    deduction: f64,
+    #[serde(default)]
+    given: Vec<Spanned<Use>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Use {
+    student: String,
+    file: Option<String>,
+    line: Option<usize>,
+}
+
+/// A remark's number, and the line that it is on.
+pub type Uses = BTreeSet<(u32, Option<Place>)>;
+
+#[derive(Default)]
+pub struct Remarks {
+    /// By number.
+    pub all: BTreeMap<u32, Remark>,
+    /// By student.
+    pub given: BTreeMap<String, Uses>,
+    pub(super) is_changed: bool,
+}
+
+pub fn validate(remark: &Remark, columns: &Columns) -> Result<()> {
+    ensure!(!remark.text.trim().is_empty(), "a remark needs some text");
+    ensure!((0.0..=1e6).contains(&remark.deduction), "a deduction is the points to take off, such as 0.5, or 0");
+    if let Some(item) = remark.item.as_ref().filter(|item| columns.item(item).is_none()) {
+        anyhow::bail!("`{item}` is no rubric item; {}", suggestion(item, columns.0.iter().map(|item| &*item.name)));
+    }
+    Ok(())
+}
+
+impl Remarks {
+    pub(super) fn read(folder: &Path, columns: &Columns) -> Result<Remarks> {
+        let (path, mut remarks) = (folder.join(REMARKS_FILE), Remarks::default());
+        let Some(text) = files::read_text(&path)?.filter(|text| !text.trim().is_empty()) else { return Ok(remarks) };
+        let (file, source) = TomlFile::parse::<File>(&text, &path, FORMAT)?;
+        for entry in file.remark {
+            let (span, Entry { number, text, item, deduction, given }) = (entry.span(), entry.into_inner());
+            let remark = Remark { text, item, deduction };
+            validate(&remark, columns).map_err(|error| source.mistake(span.clone(), &error.to_string()))?;
+            if remarks.all.insert(number, remark).is_some() {
+                return Err(source.mistake_at_key(span.start, "number", "another remark has this number; change one"));
+            }
+            for given in given {
+                let (span, Use { student, file, line }) = (given.span(), given.into_inner());
+                let place = match (file, line) {
+                    (None, None) => None,
+                    (Some(file), Some(line @ 1..)) => Some(Place { file, line }),
+                    _ => return Err(source.mistake(span, "give both `file` and a `line` from 1 on, or neither")),
+                };
+                remarks.given.entry(student).or_default().insert((number, place));
+            }
+        }
+        Ok(remarks)
+    }
+
+    pub fn of(&self, student: &str) -> impl Iterator<Item = &(u32, Option<Place>)> {
+        self.given.get(student).into_iter().flatten()
+    }
+
+    /// One line for each use, so that two graders' files merge.
+    pub(super) fn save(&mut self, folder: &Path) -> Result<()> {
+        if !std::mem::take(&mut self.is_changed) {
+            return Ok(());
+        }
+        let mut uses: BTreeMap<u32, String> = BTreeMap::new();
+        for (student, (number, place)) in self.given.iter().flat_map(|(id, uses)| uses.iter().map(move |one| (id, one)))
+        {
+            let at = |place: &Place| format!(", file = {}, line = {}", Value::from(&*place.file), place.line);
+            let (student, at) = (Value::from(student.as_str()), place.as_ref().map(at).unwrap_or_default());
+            writeln!(uses.entry(*number).or_default(), "    {{ student = {student}{at} }},")?;
+        }
+        let mut text = format!("{HEADING}format = {FORMAT}\n");
+        for (number, remark) in &self.all {
+            let uses = uses.remove(number).unwrap_or_default();
+            write!(text, "\n[[remark]]\nnumber = {number}\n{}given = [\n{uses}]\n", toml::to_string(remark)?)?;
+        }
+        files::write_durably(&folder.join(REMARKS_FILE), text)
+    }
+}

@@ -1,0 +1,93 @@
+//! `scored.toml`, which ties what people gave to the files that they gave it for.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::base::files;
+use crate::base::toml_file::TomlFile;
+
+pub const SCORED_FILE: &str = "scored.toml";
+const FORMAT: i64 = 1;
+const HEADING: &str = "\
+# The files that each student was last graded on. When other files come, what a person had given is listed as
+# [[earlier.STUDENT]] and does not count. To let it count for the new files, delete its entry.
+";
+
+/// One thing that a person gave: a column and its cell, or a remark and its place.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Given {
+    pub what: String,
+    pub value: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Earlier {
+    #[serde(flatten)]
+    pub given: Given,
+    /// Those that it was given for.
+    pub files: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scored {
+    format: i64,
+    /// These two go by student.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    earlier: BTreeMap<String, Vec<Earlier>>,
+    #[serde(default)]
+    files: BTreeMap<String, String>,
+    #[serde(skip)]
+    is_changed: bool,
+}
+
+impl Scored {
+    pub fn read(folder: &Path) -> Result<Scored> {
+        let path = folder.join(SCORED_FILE);
+        let Some(text) = files::read_text(&path)? else { return Ok(Scored::default()) };
+        Ok(TomlFile::parse(&text, &path, FORMAT)?.0)
+    }
+
+    pub fn save(&mut self, folder: &Path) -> Result<()> {
+        self.format = FORMAT;
+        if std::mem::take(&mut self.is_changed) {
+            files::write_durably(&folder.join(SCORED_FILE), format!("{HEADING}{}", toml::to_string(self)?))?;
+        }
+        Ok(())
+    }
+
+    pub fn students(&self) -> HashSet<&str> {
+        self.files.keys().map(String::as_str).collect()
+    }
+
+    pub fn earlier(&self, student: &str) -> &[Earlier] {
+        self.earlier.get(student).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn set_earlier(&mut self, student: &str, earlier: Vec<Earlier>) {
+        if self.earlier(student) != earlier {
+            self.is_changed = true;
+            self.earlier.insert(student.to_owned(), earlier);
+            self.earlier.retain(|_, earlier| !earlier.is_empty());
+        }
+    }
+
+    /// Notes that the student's files are now `files`, and that all they have been given is `given`.
+    pub fn update(&mut self, student: &str, files: &str, given: &[Given]) {
+        let mut earlier = self.earlier(student).to_vec();
+        earlier.retain(|earlier| given.contains(&earlier.given));
+        let last = self.files.insert(student.to_owned(), files.to_owned());
+        self.is_changed |= last.as_deref() != Some(files);
+        if let Some(last) = last.filter(|last| last != files) {
+            let counted: Vec<&Given> =
+                given.iter().filter(|&given| earlier.iter().all(|old| old.given != *given)).collect();
+            earlier.extend(counted.into_iter().map(|given| Earlier { given: given.clone(), files: last.clone() }));
+        }
+        // Grading an old download by mistake loses nothing: with their own files, points count again.
+        earlier.retain(|earlier| earlier.files != files);
+        self.set_earlier(student, earlier);
+    }
+}
