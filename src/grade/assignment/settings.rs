@@ -16,6 +16,7 @@ use crate::checks::tictactoe::{Game, Handout};
 use crate::model::{Case, Comparison, Decision, LateRule, Limits, Recipe, Rubric};
 
 const FORMAT: i64 = 1;
+const USUAL_MEND_COST: f64 = 2.0;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -39,6 +40,7 @@ pub struct Settings {
     pub budget_seconds: Option<std::num::NonZeroU32>,
     #[serde(default)]
     limits: Limits,
+    mend_cost: Option<f64>,
     late: Option<LateSettings>,
     #[serde(skip)]
     late_rule: Option<LateRule>,
@@ -86,6 +88,9 @@ impl Settings {
         if let Some(key) = settings.limits.invalid() {
             return Err(file.mistake_at_key(0, key, "a limit must be above 0 and at most 1000000"));
         }
+        if settings.mend_cost.is_some_and(|cost| !(0.0..=1e6).contains(&cost)) {
+            return Err(file.mistake_at_key(0, "mend_cost", "this must be a number of points from 0 to 1000000"));
+        }
         items::validate(&settings.items, settings.game(), &file)?;
         let late_rule = settings.late.as_ref().map(|late| late.rule(&file)).transpose()?;
         Ok(Settings { file, late_rule, ..settings })
@@ -101,7 +106,7 @@ impl Settings {
 
     pub fn recipe(&self) -> Recipe {
         let build = self.build.clone().map(Spanned::into_inner);
-        Recipe { build, run: self.run.clone(), limits: self.limits, many_runs: false }
+        Recipe { build, run: self.run.clone(), limits: self.limits, ..Recipe::default() }
     }
 
     pub(super) fn rubric(&self, cases: &[Case]) -> Rubric {
@@ -110,6 +115,7 @@ impl Settings {
             items: self.items.iter().flat_map(|item| item.get_ref().expand(cases)).collect(),
             waived: self.waive.iter().map(|kind| kind.get_ref().clone()).collect(),
             default_decision: (self.differences == Undecided::Reject).then_some(Decision::Reject),
+            mend_cost: self.mend_cost.or(self.handout().and_then(Handout::mend_cost)).unwrap_or(USUAL_MEND_COST),
             late: self.late_rule.clone(),
         }
     }

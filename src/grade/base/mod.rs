@@ -1,6 +1,7 @@
 //! Plumbing that knows nothing of grading.
 
 pub mod csv;
+pub mod docx;
 pub mod executable;
 pub mod files;
 pub mod fold;

@@ -80,6 +80,10 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+pub fn count_points(points: f64) -> String {
+    format!("{points} point{}", if points == 1.0 { "" } else { "s" })
+}
+
 /// The end of an error message about a word that is not one of `known`.
 pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();

@@ -2,10 +2,10 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::base::text::{count, indent, visible_whitespace};
+use crate::base::text::{count, count_points, indent, visible_whitespace};
 use crate::model::{
-    Additions, Adjustment, Decision, Grade, GradedFinding, ItemScore, ItemStatus, QuotedLine, Score, ShownDifference,
-    ShownRemark, Status, Verdict,
+    Additions, Adjustment, Decision, Grade, GradedFinding, GradedMend, ItemScore, ItemStatus, QuotedLine, Score,
+    ShownDifference, ShownRemark, Status, Verdict,
 };
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -35,6 +35,7 @@ pub fn coloured(grade: &Grade) -> String {
     for (number, found) in costly.into_iter().enumerate() {
         out += &format!("\n{BAD}{}. {}{BAD:#}: {}", number + 1, found.kind, finding(found));
     }
+    out.extend(grade.mend.iter().map(|found| format!("\n{}", mend(found))));
     for doubt in &grade.doubts {
         out += &format!(
             "\n{OPEN}Unsure{OPEN:#} ({}): {}\n{}",
@@ -93,6 +94,17 @@ pub fn finding(found: &GradedFinding) -> String {
         out += &format!("   Replay: {}\n", found.replay);
     }
     out
+}
+
+/// Without colours.
+pub fn mend(mend: &GradedMend) -> String {
+    let heading = match mend.decision {
+        _ if mend.applied => format!("It was graded with this mend, which costs {}", count_points(mend.cost)),
+        Some(Decision::Accept) => "This mend would earn less than the program does as it is".to_owned(),
+        Some(Decision::Reject) => "This mend was not accepted".to_owned(),
+        None => "The likely slip".to_owned(),
+    };
+    format!("{heading}:\n{}{}", indent(&mend.slips.join("\n"), "   "), indent(&mend.diff, "   | "))
 }
 
 fn standing(decision: Option<Decision>) -> &'static str {

@@ -9,7 +9,7 @@ use anyhow::{Context as _, Result};
 
 use super::cache::Cache;
 use super::examine::{Examiner, Subject};
-use super::gradebook;
+use super::{gradebook, mends};
 use crate::assignment::Assignment;
 use crate::base::files;
 use crate::base::parallel::share_out;
@@ -33,6 +33,8 @@ pub struct Examined {
     /// What a person's points are tied to; `None` where the files could not be read.
     pub fingerprints: Vec<Option<String>>,
     pub from_cache: usize,
+    /// About a grader's mends that could not be used.
+    pub warnings: Vec<String>,
 }
 
 pub struct Graded<'c> {
@@ -65,7 +67,7 @@ impl<'a> Grading<'a> {
     pub fn examine(&self, class: &Class, examiner: Examiner, on_done: &(dyn Fn() + Sync)) -> Result<Examined> {
         let cache = Cache::open(&self.results(), &examiner)?;
         let from_cache = AtomicUsize::new(0);
-        let examine = |submission: Result<Submission, Refusal>| -> Result<Evidence> {
+        let examine = |submission: &Result<Submission, Refusal>, from_cache: &AtomicUsize| -> Result<Evidence> {
             let digest = submission.as_ref().ok().map(|submission| submission.digest());
             if let Some(digest) = &digest
                 && let Some(evidence) = cache.get(digest)
@@ -73,17 +75,27 @@ impl<'a> Grading<'a> {
                 from_cache.fetch_add(usize::from(!cache.is_from_this_run(digest)), Relaxed);
                 return Ok(evidence);
             }
-            let evidence = Examiner { jobs: 1, ..examiner }.examine(&Subject::Files(&submission));
+            let evidence = Examiner { jobs: 1, ..examiner }.examine(&Subject::Files(submission));
             digest.map(|digest| cache.put(&digest, &evidence)).transpose()?;
             Ok(evidence)
         };
         let indices: Vec<usize> = (0..class.students().len()).collect();
         let examined = share_out(&mut vec![(); examiner.jobs], &indices, |(), &index| {
             let submission = class.load(index);
-            Ok((fingerprint(&submission), examine(submission)?)).inspect(|_| on_done())
+            let mut evidence = examine(&submission, &from_cache)?;
+            let mend = |own| {
+                mends::add(self.folder, &class.students()[index].id, own, &mut evidence, |mended| {
+                    examine(&Ok(mended), &AtomicUsize::new(0))
+                })
+            };
+            let warning = submission.as_ref().ok().map(mend).transpose()?.flatten();
+            on_done();
+            Ok((fingerprint(&submission), evidence, warning))
         })?;
-        let (fingerprints, evidence) = examined.into_iter().unzip();
-        Ok(Examined { evidence, fingerprints, from_cache: from_cache.into_inner() })
+        let (fingerprints, evidence, warnings): (_, _, Vec<_>) = examined.into_iter().collect();
+        let strays = mends::strays(self.folder, class.students().iter().map(|student| &*student.id))?;
+        let warnings = warnings.into_iter().flatten().chain(strays).collect();
+        Ok(Examined { evidence, fingerprints, from_cache: from_cache.into_inner(), warnings })
     }
 
     /// Applies what people have decided and given, and queues what they have not decided.
@@ -123,15 +135,12 @@ impl<'a> Grading<'a> {
     }
 }
 
-/// Of names and contents only, since unzipping or a checkout may change a file's mode.
 fn fingerprint(submission: &Result<Submission, Refusal>) -> Option<String> {
-    let files = match submission {
-        Ok(submission) => &submission.files[..],
-        Err(Refusal::Student(_)) => &[],
-        Err(Refusal::Unreadable(_)) => return None,
-    };
-    let parts: Vec<String> = files.iter().map(|file| format!("{} {}", blake3::hash(&file.bytes), file.path)).collect();
-    Some(files::digest(&parts.iter().map(String::as_str).collect::<Vec<_>>()))
+    match submission {
+        Ok(submission) => Some(submission.fingerprint()),
+        Err(Refusal::Student(_)) => Some(Submission { files: Vec::new(), report: None }.fingerprint()),
+        Err(Refusal::Unreadable(_)) => None,
+    }
 }
 
 pub fn grade_one<'c>(

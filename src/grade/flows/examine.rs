@@ -40,13 +40,19 @@ pub struct Examiner<'a> {
 impl Examiner<'_> {
     /// Whatever goes wrong on our side becomes `Evidence::error`, so that one submission never stops a class.
     pub fn examine(&self, subject: &Subject) -> Evidence {
-        let attempt = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.try_to_examine(subject)));
+        let attempt = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            let mut evidence = self.try_to_examine(subject)?;
+            if let Subject::Files(Ok(submission)) = subject {
+                self.add_credit(submission, &mut evidence)?;
+            }
+            Ok(evidence)
+        }));
         let outcome =
             attempt.unwrap_or_else(|_| Err(anyhow::anyhow!("the grader hit a bug of its own; please report it")));
         outcome.unwrap_or_else(|error| Evidence::of_error(&error))
     }
 
-    fn try_to_examine(&self, subject: &Subject) -> Result<Evidence> {
+    pub(super) fn try_to_examine(&self, subject: &Subject) -> Result<Evidence> {
         let recipe = Recipe { many_runs: self.spec.game.is_some() && !self.cold, ..self.spec.recipe.clone() };
         let (mut evidence, mut advice) = (Evidence::default(), None);
         let built = match subject {

@@ -2,8 +2,10 @@
 
 mod cache;
 pub mod class;
+mod credit;
 pub mod examine;
 pub mod gradebook;
+pub mod mends;
 pub mod notices;
 pub mod record;
 #[cfg(test)]

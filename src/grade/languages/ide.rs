@@ -10,7 +10,7 @@ use crate::base::syntax::{Syntax, TokenKind};
 use crate::base::text::pattern;
 
 /// The headers that Visual C++ includes with its streams and strings, and the names that a program may need of them.
-const UNASKED: [(&str, &str); 9] = [
+pub const UNASKED: [(&str, &str); 9] = [
     ("algorithm", "all_of copy count equal fill fill_n find reverse"),
     ("cfloat", "DBL_EPSILON DBL_MAX DBL_MIN FLT_EPSILON FLT_MAX FLT_MIN"),
     ("climits", "CHAR_MAX INT_MAX INT_MIN LLONG_MAX LLONG_MIN LONG_MAX LONG_MIN SHRT_MAX UINT_MAX"),

@@ -7,6 +7,7 @@ mod java;
 mod javascript;
 mod kit;
 mod language;
+pub mod mend;
 mod native;
 mod notebook;
 mod python;
@@ -69,8 +70,11 @@ struct Launchable {
 type Outcome<T> = Result<Result<T, Failure>>;
 
 pub fn build(submission: &Submission, recipe: &Recipe) -> Outcome<Built> {
-    let sources = sources(submission);
-    let best = sources.iter().min_by_key(|source| (!source.can_start(), Reverse(source.reads_input()), source.rank()));
+    let mut sources = sources(submission);
+    sources.iter_mut().for_each(|source| source.is_chosen = recipe.entry_point.as_ref() == Some(&source.path));
+    let best = sources
+        .iter()
+        .min_by_key(|source| (!source.is_chosen, !source.can_start(), Reverse(source.reads_input()), source.rank()));
     let Some(&Source { language, .. }) = best.filter(|_| recipe.run.is_none()) else {
         return command::build(submission, recipe);
     };

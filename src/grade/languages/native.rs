@@ -196,15 +196,25 @@ fn make(
 
 /// A header that is neither the student's own nor a slip for a standard one belongs to a package.
 fn explain(log: String, sources: &[Source]) -> Failure {
-    let missing = pattern!(r"fatal error: '?([\w./+-]+)(?:: No such file|' file not found)").captures(&log);
-    let is_package = |header: &String| {
-        let is_slip = STANDARD_HEADERS.split(' ').any(|standard| {
-            strsim::damerau_levenshtein(standard.trim_end_matches(".h"), header.trim_end_matches(".h")) <= 1
-        });
-        !is_slip && sources.iter().any(|source| source.text.contains(&format!("<{header}>")))
+    let is_package = |header: &&str| {
+        meant_header(header, &CPP).is_none()
+            && sources.iter().any(|source| source.text.contains(&format!("<{header}>")))
     };
-    match missing.map(|found| one_line(&found[1])).filter(is_package) {
+    match missing_header(&log).filter(is_package).map(one_line) {
         Some(package) => Failure::MissingPackage { package, log },
         None => Failure::Errors(log),
     }
+}
+
+pub fn missing_header(log: &str) -> Option<&str> {
+    Some(pattern!(r"fatal error: '?([\w./+-]+)(?:: No such file|' file not found)").captures(log)?.get(1)?.as_str())
+}
+
+/// The standard header of which `written` is a slip.
+pub fn meant_header(written: &str, language: &Language) -> Option<&'static str> {
+    let written = written.to_ascii_lowercase();
+    let distance =
+        |standard: &str| strsim::damerau_levenshtein(standard.trim_end_matches(".h"), written.trim_end_matches(".h"));
+    let near = STANDARD_HEADERS.split(' ').filter(|standard| distance(standard) <= 1);
+    near.min_by_key(|standard| (distance(standard), standard.ends_with(".h") != (language == &C)))
 }

@@ -8,7 +8,7 @@ use super::workspace::{Workspace, operand};
 use super::{Failure, Language, Launchable, Outcome, Source, kit, toolchain};
 use crate::base::syntax::Grammar;
 use crate::base::text::{decode, one_line, pattern};
-use crate::model::{Lack, Stop};
+use crate::model::{Lack, Recipe, Stop, Submission};
 use crate::run::{Invocation, Shortcut};
 
 const CHECK_SYNTAX: &str =
@@ -81,6 +81,13 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
         shortcut: workspace.many_runs.then(|| Shortcut { invocation: in_folder(&warm), is_warm: true }),
         entry_points: mains.iter().map(|source| source.path.clone()).collect(),
     }))
+}
+
+/// What `kit/names.py` has against the script `main`.
+pub fn check_names(submission: &Submission, main: &str, recipe: &Recipe) -> anyhow::Result<Option<String>> {
+    let workspace = Workspace::new(submission, &[&PYTHON], recipe)?;
+    let words = [toolchain::find(&PYTHON)?.command(), "-I".into(), kit::file("names.py")?, operand(main)];
+    Ok(workspace.run([workspace.invocation(words)])?.err())
 }
 
 /// Every word of every import statement.

@@ -6,7 +6,7 @@ use super::native::{C, CPP};
 use super::python::PYTHON;
 use super::{Language, ide, notebook};
 use crate::base::syntax::{Function, Syntax};
-use crate::base::text::{decode, pattern};
+use crate::base::text::{decode, encoding_of, pattern};
 use crate::model::{Submission, SubmittedFile, is_dependency};
 
 pub struct Source {
@@ -16,6 +16,8 @@ pub struct Source {
     /// The text with comments and the insides of strings blanked out.
     pub code: String,
     pub functions: Vec<Function>,
+    /// It is the recipe's entry point.
+    pub(super) is_chosen: bool,
 }
 
 /// The student's own sources, without installed packages.
@@ -46,11 +48,18 @@ impl Source {
         let grammar = if path.to_ascii_lowercase().ends_with(".h") { CPP.grammar } else { language.grammar };
         let parsed = Syntax::parse(grammar, &text).map(|syntax| (syntax.code(), syntax.functions()));
         let (code, functions) = parsed.unwrap_or_else(|| (text.clone(), Vec::new()));
-        Source { path: path.to_owned(), language, text, code, functions }
+        Source { path: path.to_owned(), language, text, code, functions, is_chosen: false }
     }
 
     pub fn syntax(&self) -> Option<Syntax<'_>> {
         Syntax::parse(self.language.grammar, &self.text)
+    }
+
+    /// Puts other text in its place, in the encoding that it would be built in.
+    pub(super) fn save(&self, submission: &mut Submission, text: &str) {
+        let saved = submission.files.iter().find(|file| file.path == self.path).map_or(&[][..], |file| &file.bytes);
+        let encoding = if (self.language.keeps_encoding)(saved) { encoding_of(saved) } else { encoding_rs::UTF_8 };
+        submission.put(&self.path, encoding.encode(text).0);
     }
 
     pub fn folder_and_name(&self) -> (&str, &str) {
@@ -80,7 +89,7 @@ impl Source {
 
     pub(super) fn rank(&self) -> impl Ord + use<> {
         let is_called_main = ["main", "__main__", "index"].contains(&&*self.stem().to_ascii_lowercase());
-        (self.is_test(), !self.reads_input(), !is_called_main, Reverse(self.code.len()))
+        (!self.is_chosen, self.is_test(), !self.reads_input(), !is_called_main, Reverse(self.code.len()))
     }
 
     pub fn uses_windows_headers(&self) -> bool {

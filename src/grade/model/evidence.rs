@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Check, Definition};
+use super::{Check, Definition, Mend};
 use crate::base::text::{printable, shorten};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -25,6 +25,9 @@ pub struct Evidence {
     /// The rubric's functions that are defined; `None` if there is no source to look in.
     pub defined: Option<BTreeMap<String, Definition>>,
     pub report: Option<String>,
+    /// The start of the sources, if a person may have to judge by them.
+    pub source: String,
+    pub mend: Option<Box<Mend>>,
     /// Why the files could not be taken in.
     pub refusal: Option<String>,
     /// A fault of ours.
@@ -39,7 +42,10 @@ impl Evidence {
 
     /// Another run might find more, with more time or another package.
     pub fn is_provisional(&self) -> bool {
-        self.error.is_some() || self.ran_out_of_time || self.doubts.iter().any(|doubt| doubt.lacks_a_package)
+        self.error.is_some()
+            || self.ran_out_of_time
+            || self.doubts.iter().any(|doubt| doubt.lacks_a_package)
+            || self.mend.as_ref().is_some_and(|mend| mend.evidence.is_provisional())
     }
 }
 

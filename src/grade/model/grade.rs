@@ -4,7 +4,7 @@
 
 use serde::Serialize;
 
-use super::{Additions, Check, Decision, Difference, Student};
+use super::{Additions, Check, Decision, Difference, GradedMend, Query, Student};
 use crate::base::text::one_line;
 
 pub const SCHEMA: u32 = 1;
@@ -22,6 +22,10 @@ pub struct Grade {
     pub doubts: Vec<GradedDoubt>,
     pub differences: Vec<ShownDifference>,
     pub report: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mend: Option<GradedMend>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub queries: Vec<Query>,
     /// Only with a rubric.
     #[serde(flatten)]
     pub score: Option<Score>,
@@ -170,7 +174,23 @@ macro_rules! displayed_as_serialised {
 }
 displayed_as_serialised!(Verdict, Status, Decision);
 
+impl ItemScore {
+    pub fn most_points(&self) -> f64 {
+        self.score + self.pending_points
+    }
+}
+
 impl Grade {
+    /// On the items that the grader scores.
+    pub fn sure_points(&self) -> f64 {
+        round_points(self.items().iter().filter(|item| !item.by_person).map(|item| item.score).sum())
+    }
+
+    /// The same, if every open question goes the student's way.
+    pub fn most_points(&self) -> f64 {
+        round_points(self.items().iter().filter(|item| !item.by_person).map(ItemScore::most_points).sum())
+    }
+
     pub fn awaits_points_by_hand(&self) -> bool {
         self.items().iter().any(|item| item.by_person && item.pending_points > 0.0)
     }

@@ -71,6 +71,9 @@ pub struct Recipe {
     pub build: Option<String>,
     pub run: Option<String>,
     pub limits: Limits,
+    /// The source to start, where several could be.
+    #[serde(skip)]
+    pub entry_point: Option<String>,
     /// Whether a warm runtime is worth preparing.
     #[serde(skip)]
     pub many_runs: bool,

@@ -15,6 +15,8 @@ pub struct Rubric {
     pub waived: Vec<String>,
     /// For a difference that nobody has decided.
     pub default_decision: Option<Decision>,
+    /// The points that a mended program loses.
+    pub mend_cost: f64,
     pub late: Option<LateRule>,
 }
 

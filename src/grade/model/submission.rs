@@ -32,6 +32,28 @@ pub struct Submission {
 }
 
 impl Submission {
+    /// Replaces the file at `path`, or adds one, for which there must be room.
+    pub fn put(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
+        match self.files.binary_search_by(|file| file.path.as_str().cmp(path)) {
+            Ok(index) => self.files[index].bytes = bytes.into(),
+            Err(index) => self
+                .files
+                .insert(index, SubmittedFile { path: path.to_owned(), bytes: bytes.into(), executable: false }),
+        }
+    }
+
+    pub fn has_room_for(&self, path: &str) -> bool {
+        let holds = |outer: &str, inner: &str| std::path::Path::new(inner).starts_with(outer);
+        !self.files.iter().any(|file| holds(&file.path, path) || holds(path, &file.path))
+    }
+
+    /// Of names and contents only, since unzipping or a checkout may change a file's mode.
+    pub fn fingerprint(&self) -> String {
+        let parts: Vec<String> =
+            self.files.iter().map(|file| format!("{} {}", blake3::hash(&file.bytes), file.path)).collect();
+        crate::base::files::digest(&parts.iter().map(String::as_str).collect::<Vec<_>>())
+    }
+
     /// A hex hash of paths, modes and contents.
     pub fn digest(&self) -> String {
         let mut hasher = blake3::Hasher::new();

@@ -2,6 +2,7 @@
 
 pub mod by_hand;
 mod decisions;
+mod query;
 mod question;
 mod queue;
 

@@ -9,6 +9,7 @@ pub enum Topic {
     Whitespace,
     Unsure,
     Finding,
+    Query(crate::model::QueryKind),
 }
 
 #[derive(Debug, Clone)]
@@ -55,6 +56,7 @@ impl Grade {
                 actual,
             ));
         }
+        questions.extend(super::query::open(self));
         for question in &mut questions {
             let items = self.items().iter().filter(|item| item.causes.contains(&question.id));
             question.stakes = items.map(|item| (item.name.clone(), item.max_score - item.score)).collect();

@@ -128,6 +128,7 @@ fn describe(question: &Question, students: &[String]) -> String {
     let (heading, accept, reject) = match question.topic {
         Topic::Wording => ("Wording", "the difference is fine", "it is not"),
         Topic::Whitespace => ("Whitespace only (· is a space, ¶ a line's end)", "the difference is fine", "it is not"),
+        Topic::Query(kind) => super::query::words(kind),
         Topic::Unsure => ("Unsure", "the program is right", "it is wrong"),
         Topic::Finding => ("The judge found", "overrule the judge", "the finding stands"),
     };

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::base::text::one_line;
 use crate::model::{
     Check, Decision, Definition, Evidence, Grade, Item, ItemScore, ItemStatus, Rubric, Score, Severity, Status,
+    round_points,
 };
 
 /// In order of precedence.
@@ -37,24 +38,26 @@ impl Reason {
     }
 }
 
-fn round(points: f64) -> f64 {
-    // Adding zero turns the -0 of an empty sum into 0.
-    (points * 100.0).round() / 100.0 + 0.0
-}
-
 pub fn score(rubric: &Rubric, evidence: &Evidence, grade: &Grade, given: Option<&BTreeMap<String, f64>>) -> Score {
     let scorer = Scorer { evidence, grade };
     let given_for = |item: &Item| given.and_then(|given| given.get(&item.name).copied());
     let items: Vec<ItemScore> = rubric.items.iter().map(|item| scorer.item(item, given_for(item))).collect();
-    let total = |part: fn(&ItemScore) -> f64| round(items.iter().map(part).sum());
-    let pending_points = total(|item| item.pending_points);
-    let is_untouched = given.is_none_or(BTreeMap::is_empty);
-    let status = match () {
-        _ if is_untouched && (evidence.error.is_some() || evidence.refusal.is_some()) => Status::Unscored,
-        _ if pending_points > 0.0 => Status::Pending,
-        _ => Status::Graded,
-    };
-    Score { score: total(|item| item.score), max_score: total(|item| item.max_score), pending_points, status, items }
+    let mut score = Score { score: 0.0, max_score: 0.0, pending_points: 0.0, status: Status::Graded, items };
+    if given.is_none_or(BTreeMap::is_empty) && (evidence.error.is_some() || evidence.refusal.is_some()) {
+        score.status = Status::Unscored;
+    }
+    add_up(&mut score);
+    score
+}
+
+/// Brings the totals into line with the items.
+pub fn add_up(score: &mut Score) {
+    let total = |part: fn(&ItemScore) -> f64| round_points(score.items.iter().map(part).sum());
+    (score.score, score.max_score, score.pending_points) =
+        (total(|item| item.score), total(|item| item.max_score), total(|item| item.pending_points));
+    if score.status != Status::Unscored {
+        score.status = if score.pending_points > 0.0 { Status::Pending } else { Status::Graded };
+    }
 }
 
 struct Scorer<'a> {
@@ -72,7 +75,9 @@ impl Scorer<'_> {
             .map(|reasons| reasons.iter().map(|reason| reason.state).max().unwrap_or(State::Earned))
             .collect();
         let points_in = |state| {
-            round(item.points * states.iter().filter(|&&other| other == state).count() as f64 / states.len() as f64)
+            round_points(
+                item.points * states.iter().filter(|&&other| other == state).count() as f64 / states.len() as f64,
+            )
         };
         let reasons = || shares.iter().flatten().filter(|reason| reason.state != State::Earned);
         let mut notes: Vec<String> = reasons().map(|reason| one_line(&reason.note)).collect();

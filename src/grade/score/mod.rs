@@ -3,6 +3,7 @@
 mod by_hand;
 mod items;
 mod late;
+mod mend;
 #[cfg(test)]
 mod tests;
 
@@ -33,6 +34,10 @@ pub struct Context<'a> {
 }
 
 pub fn grade(submission: &str, evidence: &Evidence, context: Context) -> Grade {
+    mend::weigh(as_it_stands(submission, evidence, context), evidence, context)
+}
+
+fn as_it_stands(submission: &str, evidence: &Evidence, context: Context) -> Grade {
     let by_default = context.rubric.and_then(|rubric| rubric.default_decision);
     let differences = evidence.differences.iter().map(|difference| {
         let decision = context.decisions.get(&difference.id).copied().or(by_default);
@@ -49,6 +54,8 @@ pub fn grade(submission: &str, evidence: &Evidence, context: Context) -> Grade {
         doubts: evidence.doubts.iter().map(|doubt| graded_doubt(doubt, evidence, context)).collect(),
         differences: differences.collect(),
         report: evidence.report.clone(),
+        mend: None,
+        queries: Vec::new(),
         score: None,
         additions: Default::default(),
     };
@@ -74,7 +81,11 @@ fn graded_finding(finding: &Finding, evidence: &Evidence, context: Context) -> G
     let kind = finding.kind.name.to_string();
     let subject = if finding.kind == Kind::BUILD_FAILED { &evidence.digest } else { &finding.message };
     let id = digest(&["finding", &kind, &finding.input.join("\n"), subject]);
-    let decision = context.decisions.get(&id).copied();
+    // The first release was unsure of code that is in no source file, and what was decided then stands.
+    let as_doubt =
+        (finding.kind == Kind::BUILD_FAILED && evidence.mend.is_some()).then(|| digest(&["unsure", subject, ""]));
+    let decision =
+        [Some(&id), as_doubt.as_ref()].into_iter().flatten().find_map(|id| context.decisions.get(id)).copied();
     let waived =
         decision == Some(Decision::Accept) || context.rubric.is_some_and(|rubric| rubric.waived.contains(&kind));
     let words: Vec<String> = finding.input.iter().map(|line| shell_word(line)).collect();

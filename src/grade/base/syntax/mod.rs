@@ -133,6 +133,31 @@ impl<'a> Syntax<'a> {
         self.nodes().filter_map(token).collect()
     }
 
+    /// How much could not be parsed: one for each flaw, and one for each part that a flaw swallowed.
+    pub fn damage(&self) -> usize {
+        self.flaws().map(|node| 1 + node.child_count() as usize).sum()
+    }
+
+    pub fn first_damage(&self) -> Option<usize> {
+        self.flaws().next().map(|node| node.start_byte())
+    }
+
+    fn flaws(&self) -> impl Iterator<Item = Node<'_>> {
+        let nodes = self.tree.root_node().has_error().then(|| self.nodes()).into_iter().flatten();
+        nodes.filter(|node| node.is_error() || node.is_missing() || (node.has_error() && self.kind_of(*node).is_some()))
+    }
+
+    /// Those around one token, and those that are all that stands between two other delimiters.
+    pub fn needless_parentheses(&self) -> usize {
+        let is_needless = |node: &Node| {
+            let is_statements = node.parent().is_some_and(|parent| parent.kind().ends_with("statement"));
+            let is_fenced = self.text[..node.start_byte()].trim_end().ends_with(['(', '[', ',', '='])
+                && self.text[node.end_byte()..].trim_start().starts_with([')', ']', ',', ';']);
+            !is_statements && (is_fenced || node.named_child(0).is_some_and(|inner| self.kind_of(inner).is_some()))
+        };
+        self.nodes().filter(|node| node.kind() == "parenthesized_expression").filter(is_needless).count()
+    }
+
     /// The text with a space for each comment and string.
     pub fn code(&self) -> String {
         let tokens = self.tokens().into_iter();

@@ -4,6 +4,7 @@
 //! games of `plan`, `assess` reads the records, and `examination` confirms what was found. See `docs/judge.md`.
 
 mod assess;
+mod credit;
 mod examination;
 mod finding;
 mod handout;

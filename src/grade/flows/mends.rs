@@ -1,0 +1,106 @@
+//! A grader's own mends: edited files under `mends/<student>/`, tied to the submission that they were made for.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use super::credit::diff;
+use crate::base::files;
+use crate::base::toml_file::TomlFile;
+use crate::intake;
+use crate::model::{Evidence, Mend, Refusal, Submission};
+
+const FOLDER: &str = "mends";
+const TIE: &str = "mend.toml";
+const FORMAT: i64 = 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Tie {
+    #[serde(rename = "format")]
+    _format: i64,
+    submission: String,
+}
+
+pub fn folder_of(assignment: &Path, student: &str) -> PathBuf {
+    assignment.join(FOLDER).join(student)
+}
+
+/// Gives `evidence` the student's mend, if there is one. Returns a warning if it cannot be used.
+pub fn add(
+    assignment: &Path,
+    student: &str,
+    submission: &Submission,
+    evidence: &mut Evidence,
+    examine: impl FnOnce(Submission) -> Result<Evidence>,
+) -> Result<Option<String>> {
+    let folder = folder_of(assignment, student);
+    if !folder.is_dir() {
+        return Ok(None);
+    }
+    let mended = match read(&folder, submission) {
+        Ok(mended) => mended,
+        Err(error) => return Ok(Some(format!("{} is not used: {error:#}", folder.display()))),
+    };
+    let diff = diff(submission, &mended);
+    let after = Evidence { mend: None, ..examine(mended)? };
+    if !after.built {
+        let why = after.error.as_deref().or(after.findings.first().map(|found| &*found.screen)).unwrap_or("");
+        return Ok(Some(format!("{} is not used, since it does not build either:\n{why}", folder.display())));
+    }
+    let slips = vec!["A grader changed the program so that it could be tried.".to_owned()];
+    evidence.mend = Some(Box::new(Mend { slips, diff, by_person: true, evidence: after }));
+    Ok(None)
+}
+
+/// A mend that is not yet tied is taken to be for this submission.
+fn read(folder: &Path, submission: &Submission) -> Result<Submission> {
+    let tie = folder.join(TIE);
+    let tied_to = files::read_text(&tie)?.map(|text| TomlFile::parse::<Tie>(&text, &tie, FORMAT)).transpose()?;
+    ensure!(
+        tied_to.as_ref().is_none_or(|(tie, _)| tie.submission == submission.fingerprint()),
+        "it was made for other files than those now handed in; delete it, or delete its {TIE} to use it for these"
+    );
+    let edited =
+        intake::single(folder).map_err(|(Refusal::Student(why) | Refusal::Unreadable(why))| anyhow::anyhow!(why))?;
+    let mut mended = submission.clone();
+    for file in edited.files.into_iter().filter(|file| file.path != TIE) {
+        // A grader need not rebuild the student's folders around one file.
+        let ending = format!("/{}", file.path);
+        let mut alike = submission.files.iter().filter(|own| own.path.ends_with(&ending));
+        let path = match (alike.next(), alike.next()) {
+            (Some(only), None) if submission.files.iter().all(|own| own.path != file.path) => &only.path,
+            _ => &file.path,
+        };
+        ensure!(
+            mended.files.iter().any(|own| own.path == *path) || mended.has_room_for(path),
+            "{path} clashes with a folder or file of the submission; rename it"
+        );
+        mended.put(path, file.bytes);
+    }
+    ensure!(mended != *submission, "it changes nothing; edit its files");
+    if tied_to.is_none() {
+        let note = "# Ties this mend to the files that were handed in. Delete this file to tie it to newer ones.";
+        files::write(&tie, format!("{note}\nformat = {FORMAT}\nsubmission = \"{}\"\n", submission.fingerprint()))?;
+    }
+    Ok(mended)
+}
+
+/// A warning for each entry of `mends/` that is not the folder of one of `students`.
+pub fn strays<'a>(assignment: &Path, students: impl Iterator<Item = &'a str> + Clone) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    for entry in fs::read_dir(assignment.join(FOLDER)).into_iter().flatten() {
+        let path = entry.context("cannot read the folder of mends")?.path();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if !name.starts_with('.') && !(path.is_dir() && students.clone().any(|id| id == name)) {
+            warnings.push(format!(
+                "{} is not used: a mend is a folder named after a student of grades.csv",
+                path.display()
+            ));
+        }
+    }
+    warnings.sort();
+    Ok(warnings)
+}

@@ -1,0 +1,97 @@
+//! The first error in what a compiler said.
+
+use std::ops::Range;
+
+use crate::base::syntax::TokenKind;
+use crate::base::text::pattern;
+use crate::languages::Source;
+
+pub struct Complaint<'a> {
+    pub source: &'a Source,
+    /// From 0. The linker gives none.
+    pub line: Option<usize>,
+    /// The error's own line of the log.
+    pub message: &'a str,
+    /// With the notes that follow it.
+    pub report: &'a str,
+}
+
+impl<'a> Complaint<'a> {
+    pub fn read(log: &'a str, sources: &'a [Source]) -> Option<Complaint<'a>> {
+        let mut errors = pattern!(r"(?m)^(.*?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)").captures_iter(log);
+        let python = || pattern!(r#"File "(.*)", line (\d+).*\n(?:.*\n)*?(\w+Error.*)"#).captures(log);
+        let Some(found) = errors.next().or_else(python) else { return Complaint::of_linker(log, sources) };
+        let end = errors.next().and_then(|next| next.get(0)).map_or(log.len(), |next| next.start());
+        let report = &log[found.get(0)?.start()..end];
+        let (path, line) = (found[1].trim_start_matches("./"), found[2].parse::<usize>().ok()?.saturating_sub(1));
+        // A Java source is built under the name of its class, so it is known by the line that is quoted.
+        let fit = |source: &&Source| {
+            let quoted = source.text.lines().nth(line).is_some_and(|text| report.contains(text.trim()));
+            let has_the_type = source.path.rsplit('.').next() == path.rsplit('.').next();
+            (
+                source.path == path,
+                source.folder_and_name().1 == path.rsplit('/').next().unwrap_or(path),
+                quoted,
+                has_the_type,
+            )
+        };
+        let source = sources.iter().rev().max_by_key(fit)?;
+        Some(Complaint { source, line: Some(line), message: found.get(3)?.as_str(), report })
+    }
+
+    fn of_linker(log: &'a str, sources: &'a [Source]) -> Option<Complaint<'a>> {
+        let found = pattern!(r"undefined reference to .(?:\w+::)*(\w+)|void (main)\(String").captures(log)?;
+        let name = found.get(1).or(found.get(2))?.as_str().to_lowercase();
+        let defines_it = |source: &&Source| source.functions.iter().any(|own| own.name.to_lowercase() == name);
+        let source = sources.iter().find(defines_it).or(sources.iter().find(|source| source.can_start()))?;
+        Some(Complaint { source, line: None, message: found.get(0)?.as_str(), report: found.get(0)?.as_str() })
+    }
+
+    /// The name that the compiler does not know.
+    pub fn unknown_name(&self) -> Option<&'a str> {
+        let names = pattern!(
+            r"(?x)
+            (\w+).\ (?:undeclared|was\ not\ declared|has\ not\ been\ declared|does\ not\ name|is\ not\ a\ member
+                |in\ namespace|is\ not\ defined)
+            | (?:unknown\ type\ name|member\ named|undeclared\ identifier|undefined\ reference\ to)\ .(?:\w+::)*(\w+)
+            | symbol:\s+\w+\ (\w+) | package\ (\w+)\ does\ not\ exist | ^void\ (main)\("
+        );
+        Some(names.captures(self.report)?.iter().skip(1).flatten().next()?.as_str())
+    }
+
+    /// The bytes of a line of the source, without its end. Past the last line, of that one.
+    pub fn range_of(&self, line: usize) -> Range<usize> {
+        let lines = self.source.text.split_inclusive('\n').take(line + 1);
+        let (end, last) = lines.fold((0, ""), |(end, _), text| (end + text.len(), text));
+        end - last.len()..end - usize::from(last.ends_with('\n'))
+    }
+
+    pub fn quoted_line(&self) -> &'a str {
+        self.line.map_or("", |line| &self.source.text[self.range_of(line)])
+    }
+
+    pub fn repeats(&self, earlier: &Complaint) -> bool {
+        match (self.unknown_name(), earlier.unknown_name()) {
+            (Some(name), Some(earlier)) => name == earlier,
+            _ => self.message == earlier.message && self.quoted_line() == earlier.quoted_line(),
+        }
+    }
+
+    /// Whether this is likelier a slip of its own than the mark of a bad mend of `earlier`.
+    pub fn is_another_slip_than(&self, earlier: &Complaint) -> bool {
+        self.source.path != earlier.source.path || self.line > earlier.line.map(|line| line + 1)
+    }
+}
+
+/// The name that stopped the build, if the program leaves it to a header of Windows, whose stand-in lacks it.
+pub fn windows_call(log: &str, sources: &[Source]) -> Option<String> {
+    let name = Complaint::read(log, sources)?.unknown_name()?;
+    let tokens: Vec<_> = sources.iter().filter_map(Source::syntax).flat_map(|syntax| syntax.tokens()).collect();
+    let uses = || tokens.windows(3).filter(|near| near[1].text == name);
+    let is_own = sources.iter().flat_map(|source| &source.functions).any(|own| own.name.eq_ignore_ascii_case(name))
+        || uses()
+            .any(|near| near[0].kind == TokenKind::Name || ["void", "int", "bool", "char"].contains(&near[0].text));
+    // Its types and constants are in capitals, and are no single letters.
+    let is_theirs = (name.len() > 2 && !name.contains(char::is_lowercase)) || uses().any(|near| near[2].text == "(");
+    (is_theirs && !is_own && sources.iter().any(Source::uses_windows_headers)).then(|| name.to_owned())
+}

@@ -1,0 +1,30 @@
+//! How the questions of partial credit are put.
+
+use super::question::{Question, Topic};
+use crate::model::{Grade, Query, QueryKind};
+
+pub fn open(grade: &Grade) -> impl Iterator<Item = Question> {
+    grade.queries.iter().filter(|query| query.decision.is_none()).map(|Query { id, kind, summary, sides, .. }| {
+        let [expected, actual] = sides.clone();
+        Question {
+            id: id.clone(),
+            topic: Topic::Query(*kind),
+            summary: summary.clone(),
+            expected,
+            actual,
+            stakes: Vec::new(),
+        }
+    })
+}
+
+/// The heading, and what accepting and rejecting mean.
+pub fn words(kind: QueryKind) -> (&'static str, &'static str, &'static str) {
+    match kind {
+        QueryKind::Mend => ("Mend", "grade the mended program", "grade it as it was handed in"),
+        QueryKind::NoMend => (
+            "No mend",
+            "the points so far are final",
+            "the same. To give more, skip, and put a mend of your own under mends/ or points in points.csv",
+        ),
+    }
+}
