@@ -96,17 +96,18 @@ fn the_guides_example_goes_from_submissions_to_gradebook() {
     course.copy_in("examples/class/gradebook.csv", "book.csv");
     let arguments = ["class", "hw5", "class", "--gradebook", "book.csv"];
     let summary = course.run(&arguments);
-    ["3 pass, 3 fail, 0 unsure", "2 decisions to make", ": 0 scores"]
+    ["3 pass, 3 fail, 0 unsure", "3 decisions to make", ": 0 scores"]
         .iter()
         .for_each(|part| assert_has(&summary, part));
     assert_eq!(course.read("hw5/results/gradebook.csv"), course.read("book.csv"));
 
     course.decide("accept", "Please enter");
     course.decide("reject", "Nope!");
+    course.decide("accept", "Mend:");
     course.edit("hw5/points.csv", ",,,\n", ",2,,\n");
     assert_has(&course.run(&arguments), "6 unchanged");
     assert_eq!(
         course.read("hw5/results/gradebook.csv").replace('"', "").lines().skip(1).collect::<Vec<_>>().join(" "),
-        "correct,20 does-not-build,8.25 no-range-check,18.25 no-submission, reworded,20 reworded-python,19 wrong-spot,16.5"
+        "correct,20 does-not-build,18 no-range-check,18.25 no-submission, reworded,20 reworded-python,19 wrong-spot,16.5"
     );
 }

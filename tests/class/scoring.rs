@@ -19,13 +19,13 @@ fn solo_gives_partial_credit_by_rule() {
         ("spaced", changed(SOLO, " %d  %d  %d\\n", "%d %d %d \\n"), "1 4 5 7 1 pending"),
         ("logic-bug", WRONG_SPOT.to_owned(), "1 4 5 3.5 1 pending"),
         ("bug-and-wording", changed(WRONG_SPOT, "please enter", "Enter"), "1 4 5 3.5 pending pending"),
-        ("does-not-build", changed(SOLO, "return 0;", "return 0"), "0 2 2.5 1.75 0 pending"),
+        ("does-not-build", changed(SOLO, "return 0;", "return 0"), "pending pending pending pending 0 pending"),
         ("function-in-comment", renamed, "1 2 5 7 1 pending"),
         ("open-answer", changed(SOLO, "return;", "{ puts(\"Digits!\"); return; }"), "1 4 5 7 1 pending"),
     ];
     let course = Course::of_variant("solo");
     programs.iter().for_each(|(student, source, _)| course.hand_in_c(student, source));
-    assert_has(&course.grade(), "1 decision to make");
+    assert_has(&course.grade(), "2 decisions to make");
     for (student, _, points) in programs {
         assert_eq!(course.cells(student, &SOLO_ITEMS), points, "{student}");
     }
