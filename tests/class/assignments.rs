@@ -114,7 +114,7 @@ fn a_teachers_build_command_is_used() {
     course.write("class/builds/draft.sh", GREETER);
     course.write("class/fails/other.sh", GREETER);
     course.grade();
-    assert_eq!([course.standing("builds"), course.standing("fails")], ["2 graded", "0 graded"]);
+    assert_eq!([course.standing("builds"), course.standing("fails")], ["2 graded", "0 pending"]);
 }
 
 /// Teachers keep such folders from year to year. Never edit `format-1` to make this pass.

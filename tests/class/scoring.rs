@@ -19,7 +19,7 @@ fn solo_gives_partial_credit_by_rule() {
         ("spaced", changed(SOLO, " %d  %d  %d\\n", "%d %d %d \\n"), "1 4 5 7 1 pending"),
         ("logic-bug", WRONG_SPOT.to_owned(), "1 4 5 3.5 1 pending"),
         ("bug-and-wording", changed(WRONG_SPOT, "please enter", "Enter"), "1 4 5 3.5 pending pending"),
-        ("does-not-build", changed(SOLO, "return 0;", "return 0"), "pending pending pending pending 0 pending"),
+        ("does-not-build", changed(SOLO, "return 0;", "return 0"), "0 pending pending pending pending pending"),
         ("function-in-comment", renamed, "1 2 5 7 1 pending"),
         ("open-answer", changed(SOLO, "return;", "{ puts(\"Digits!\"); return; }"), "1 4 5 7 1 pending"),
     ];

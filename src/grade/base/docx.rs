@@ -34,7 +34,7 @@ fn read(markup: &str) -> Result<Vec<String>> {
                 b"br" | b"cr" => text.push('\n'),
                 b"noBreakHyphen" => text.push('-'),
                 // The first has tab stops, and the second repeats a text box for older readers.
-                b"pPr" | b"Fallback" => drop(reader.read_to_end(tag.name())?),
+                b"pPr" | b"Fallback" => _ = reader.read_to_end(tag.name())?,
                 _ => {}
             },
             Event::End(tag) if tag.local_name().as_ref() == b"p" => paragraphs.push(std::mem::take(&mut text)),

@@ -94,7 +94,8 @@ pub fn strays<'a>(assignment: &Path, students: impl Iterator<Item = &'a str> + C
     for entry in fs::read_dir(assignment.join(FOLDER)).into_iter().flatten() {
         let path = entry.context("cannot read the folder of mends")?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if !name.starts_with('.') && !(path.is_dir() && students.clone().any(|id| id == name)) {
+        let is_a_mend = path.is_dir() && students.clone().any(|id| id == name);
+        if !name.starts_with('.') && !is_a_mend {
             warnings.push(format!(
                 "{} is not used: a mend is a folder named after a student of grades.csv",
                 path.display()

@@ -135,7 +135,7 @@ impl<'a> Syntax<'a> {
 
     /// How much could not be parsed: one for each flaw, and one for each part that a flaw swallowed.
     pub fn damage(&self) -> usize {
-        self.flaws().map(|node| 1 + node.child_count() as usize).sum()
+        self.flaws().map(|node| 1 + node.child_count()).sum()
     }
 
     pub fn first_damage(&self) -> Option<usize> {
