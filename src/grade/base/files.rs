@@ -9,7 +9,8 @@ use anyhow::{Context, Result};
 
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let contents = contents.as_ref();
-    if fs::read(path).is_ok_and(|old| old == contents) {
+    // Reading a pipe would wait for ever.
+    if path.is_file() && fs::read(path).is_ok_and(|old| old == contents) {
         return Ok(());
     }
     write_with(path, |file| Ok(file.write_all(contents)?))
@@ -21,8 +22,8 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> Resul
         fill(&mut writer).and_then(|()| Ok(writer.flush()?))
     };
     let attempt = || -> Result<()> {
-        // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-        if fs::metadata(path).is_ok_and(|file| !file.is_file()) {
+        // A device or a pipe, such as /dev/stdout, must be written to and not replaced. So must a link to a new file.
+        if path.symlink_metadata().is_ok() && !path.is_file() {
             return write_to(&File::create(path)?);
         }
         let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
@@ -73,4 +74,29 @@ fn if_present<T>(outcome: std::io::Result<T>) -> std::io::Result<Option<T>> {
 /// A short name for some content. Stored files hold these, so the recipe must never change.
 pub fn digest(parts: &[&str]) -> String {
     blake3::hash(parts.join("\0").as_bytes()).to_hex()[..16].to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::symlink;
+
+    use rustix::fs::{CWD, Mode, mkfifoat};
+
+    use super::*;
+
+    #[test]
+    fn links_and_pipes_are_written_through() {
+        let folder = tempfile::tempdir().unwrap();
+        let [link, target, pipe] = ["link", "target", "pipe"].map(|name| folder.path().join(name));
+        symlink("target", &link).unwrap();
+        for text in ["new", "replaced"] {
+            write(&link, text).unwrap();
+            assert_eq!(fs::read_to_string(&target).unwrap(), text);
+        }
+        mkfifoat(CWD, &pipe, Mode::RWXU).unwrap();
+        std::thread::scope(|scope| {
+            scope.spawn(|| write(&pipe, "piped").unwrap());
+            assert_eq!(fs::read_to_string(&pipe).unwrap(), "piped");
+        });
+    }
 }
