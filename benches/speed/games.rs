@@ -43,6 +43,7 @@ pub fn exhaustive(scratch: &Path) {
         (Language::C, EXHAUSTIVE_GAMES, "at most 2.0"),
         (Language::Python, 300, "at most 0.25"),
         (Language::Java, 100, "at most 0.10"),
+        (Language::JavaScript, 100, "at most 0.10"),
     ] {
         let source = scratch.join(format!("{language:?}"));
         language.write(&source, str::to_owned);
@@ -60,6 +61,24 @@ pub fn exhaustive(scratch: &Path) {
             None => println!("{language:?}: pexpect skipped; is it installed (pip install pexpect)?"),
         }
     }
+}
+
+/// The plan that a class gets, in which starting the runtime and the fresh replays weigh far more.
+pub fn standard(scratch: &Path) {
+    let games = write_games(&scratch.join("games"));
+    let source = scratch.join("standard");
+    Language::JavaScript.write(&source, str::to_owned);
+    let command = Language::JavaScript.command(&source, scratch);
+    let check = || {
+        let mut result = Vec::new();
+        let options = ["--jobs", "1", "--format", "json"];
+        let time = seconds(|| result = grader().arg("check").arg(&source).args(options).output().unwrap().stdout);
+        let result: serde_json::Value = serde_json::from_slice(&result).unwrap();
+        assert_eq!(result["verdict"], "pass");
+        time * 1000.0 / result["games"].as_f64().unwrap()
+    };
+    let [bare, ours] = medians(|| [bare_loop(&command, &games[..100]), check()]);
+    report("JavaScript: standard check / bare loop", ours, bare, "ms", "at most 0.3");
 }
 
 pub fn game(scratch: &Path) {

@@ -1,6 +1,6 @@
 //! Measures the grader against the bare loop. `docs/performance.md` gives the method.
 //!
-//! `cargo bench -- [exhaustive] [game] [class] [tenfold]`; with no word, all but `tenfold`.
+//! `cargo bench -- [exhaustive] [standard] [game] [class] [tenfold]`; with no word, all but `tenfold`.
 
 mod class;
 mod games;
@@ -17,12 +17,16 @@ mod position;
 
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let unknown = words.iter().find(|word| !["exhaustive", "game", "class", "tenfold"].contains(&word.as_str()));
-    assert!(unknown.is_none(), "the benchmarks are exhaustive, game, class and tenfold");
+    let unknown =
+        words.iter().find(|word| !["exhaustive", "standard", "game", "class", "tenfold"].contains(&word.as_str()));
+    assert!(unknown.is_none(), "the benchmarks are exhaustive, standard, game, class and tenfold");
     let is_named = |name: &str| words.iter().any(|word| word == name);
     let scratch = tempfile::tempdir().unwrap();
     if words.is_empty() || is_named("exhaustive") {
         games::exhaustive(scratch.path());
+    }
+    if words.is_empty() || is_named("standard") {
+        games::standard(scratch.path());
     }
     if words.is_empty() || is_named("game") {
         games::game(scratch.path());

@@ -1,4 +1,4 @@
-//! One beginner's game in four languages, and the way to build and start each with no grader.
+//! One beginner's game in five languages, and the way to build and start each with no grader.
 
 use std::fs;
 use std::path::Path;
@@ -9,6 +9,7 @@ pub enum Language {
     C,
     Cpp,
     Java,
+    JavaScript,
     Python,
 }
 
@@ -18,6 +19,7 @@ impl Language {
             Language::C => ("game.c", include_str!("../../examples/classic/game.c")),
             Language::Cpp => ("game.cpp", include_str!("../../examples/classic/game.cpp")),
             Language::Java => ("Game.java", include_str!("../../examples/classic/Game.java")),
+            Language::JavaScript => ("game.js", include_str!("../../examples/classic/game.js")),
             Language::Python => ("game.py", include_str!("../../examples/classic/game.py")),
         }
     }
@@ -33,7 +35,7 @@ impl Language {
             Language::C => ("gcc", "-o", output.join("game")),
             Language::Cpp => ("g++", "-o", output.join("game")),
             Language::Java => ("javac", "-d", output.to_owned()),
-            Language::Python => return None,
+            Language::JavaScript | Language::Python => return None,
         };
         let mut command = Command::new(name);
         command.arg(source.join(self.file_and_source().0)).arg(option).arg(product);
@@ -45,13 +47,16 @@ impl Language {
         match self {
             Language::C | Language::Cpp => vec![text(&output.join("game"))],
             Language::Java => vec!["java".into(), "-cp".into(), text(output), "Game".into()],
-            Language::Python => vec![real_python(), text(&source.join("game.py"))],
+            Language::JavaScript => vec![real_path("node", "-p", "process.execPath"), text(&source.join("game.js"))],
+            Language::Python => {
+                vec![real_path("python3", "-c", "import sys; print(sys.executable)"), text(&source.join("game.py"))]
+            }
         }
     }
 }
 
 /// A version manager's shim would slow the bare loop down, and flatter us.
-fn real_python() -> String {
-    let output = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output().unwrap();
+fn real_path(name: &str, option: &str, script: &str) -> String {
+    let output = Command::new(name).args([option, script]).output().unwrap();
     String::from_utf8(output.stdout).unwrap().trim().to_owned()
 }

@@ -24,9 +24,16 @@ pub const SOLO_JAVA: Example = Example { file: "Solo.java", source: include_str!
 pub const PYTHON: Example =
     Example { file: "game.py", source: include_str!("../../examples/classic/game.py"), tool: "python3" };
 
+pub const JAVASCRIPT: Example =
+    Example { file: "game.js", source: include_str!("../../examples/classic/game.js"), tool: "node" };
+
 pub struct Program(pub TempDir);
 
 impl Example {
+    pub fn named(self, file: &'static str) -> Example {
+        Example { file, ..self }
+    }
+
     /// `None` if the test must be skipped.
     pub fn changed(self, changes: &[(&str, &str)]) -> Option<Program> {
         let source = changes.iter().fold(self.source.to_owned(), |source, (old, new)| {

@@ -4,7 +4,7 @@
 //! games that the judge does not replay. Only a quick game skips the pause, so a pass shows that quick games were
 //! used and were clean.
 
-use crate::program::{C, CPP, Example, JAVA, PYTHON, SOLO_JAVA};
+use crate::program::{C, CPP, Example, JAVA, JAVASCRIPT, PYTHON, SOLO_JAVA};
 
 const ONE_RUNTIME: &[&str] = &["--jobs", "1"];
 const C_HEADERS: (&str, &str) = ("#include <stdio.h>", "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>");
@@ -60,6 +60,36 @@ fn java_threads_and_properties_start_afresh() {
     let start = r#"if (System.setProperty("seen", "yes") != null) return; new java.util.Timer(true);"#;
     let pause = ("moves++;", "if (++moves == 9 && spot == 3) Thread.sleep(30000);");
     SOLO_JAVA.expect(&[("System.out.println(\"Welcome\");", start), pause], ONE_RUNTIME, &[]);
+}
+
+const NODE_PAUSE: (&str, &str) =
+    ("    return keyboard.close();", "keyboard.close(); return setTimeout(process.exit, 30000 * (mark === 'O'));");
+
+#[test]
+fn javascript_globals_prototypes_modules_and_timers_start_afresh() {
+    let start = "const fs = require('fs');
+        if (global.seen || [].seen || fs.seen || process.seen || process.env.SEEN) process.exit(9);
+        seen = Array.prototype.seen = fs.seen = process.seen = process.env.SEEN = 1;
+        setInterval(() => process.exit(9), 60000).unref();";
+    JAVASCRIPT.expect(&[("console.log(\"Welcome\");", start), NODE_PAUSE], ONE_RUNTIME, &[]);
+}
+
+#[test]
+fn an_es_module_that_reads_the_terminal_directly_stays_warm() {
+    let reader = "import fs from 'node:fs';
+        const readline = { createInterface: () => ({ close() {}, async question(prompt, then) {
+            process.stdout.write(prompt);
+            const typed = Buffer.alloc(80), length = fs.readSync(fs.openSync('/dev/tty', 'r'), typed);
+            await fs.promises.stat('.');
+            if (length > 0) then(typed.toString('utf8', 0, length));
+        } }) };";
+    let changes = [("const readline = require(\"readline\");", reader), NODE_PAUSE];
+    JAVASCRIPT.named("game.mjs").expect(&changes, ONE_RUNTIME, &[]);
+}
+
+#[test]
+fn a_crash_in_warm_javascript_is_found() {
+    JAVASCRIPT.expect(&[("console.log(\"It is a draw.\");", "null.x;")], ONE_RUNTIME, &["crash"]);
 }
 
 #[test]

@@ -12,6 +12,9 @@ use crate::base::text::{one_line, pattern};
 use crate::model::{Lack, Limit, Stop};
 use crate::run::{Invocation, Shortcut};
 
+/// Some versions of V8 keep a timer for collecting garbage when idle, which looks like a pause of the program's.
+const NO_IDLE_TIMER: &str = "--no-memory-reducer";
+
 pub const JAVASCRIPT: Language = Language {
     name: "JavaScript",
     extensions: &["js", "mjs", "cjs"],
@@ -19,7 +22,7 @@ pub const JAVASCRIPT: Language = Language {
     toolchain: ["Node.js", "sudo apt install nodejs"],
     locate,
     package_path: "NODE_PATH",
-    environment: &[],
+    environment: &[("NODE_NO_WARNINGS", "1")],
     grammar: Grammar::JavaScript,
     is_entry_point: |_| true,
     keeps_encoding: |_| false,
@@ -58,10 +61,10 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
         let own_lines: Vec<&str> = log.lines().take_while(|line| !line.starts_with("    at ")).collect();
         return Ok(Err(Failure::Errors(own_lines.join("\n"))));
     }
-    let invocation = in_folder(&[&node, "--require", &kit::file("hurry.cjs")?, &name]);
+    let invocation = in_folder(&[&node, "--experimental-vm-modules", &kit::file("node/warm.cjs")?, &name]);
     Ok(Ok(Launchable {
-        ordinary: in_folder(&[&node, &name]),
-        shortcut: workspace.many_runs.then_some(Shortcut { invocation, is_warm: false }),
+        ordinary: in_folder(&[&node, NO_IDLE_TIMER, &name]),
+        shortcut: workspace.many_runs.then_some(Shortcut { invocation, is_warm: true }),
         entry_points: mains.iter().map(|source| source.path.clone()).collect(),
     }))
 }
