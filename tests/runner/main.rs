@@ -11,6 +11,8 @@ mod guards;
 mod limits;
 mod machine;
 mod play;
+mod projects;
 mod protections;
 mod screen;
+mod toolchains;
 mod waiting;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::limits::{self, Allowance};
 use super::tree::{Content, Node};
-use super::{Refusal, Submission, SubmittedFile, archive, junk, names};
+use super::{Refusal, Submission, SubmittedFile, archive, junk, names, wrappers};
 
 pub fn submission(nodes: &[Node]) -> Result<Submission, Refusal> {
     let mut gatherer = Gatherer {
@@ -13,12 +13,12 @@ pub fn submission(nodes: &[Node]) -> Result<Submission, Refusal> {
         files: Allowance::count(limits::FILES, "files"),
         entries: Allowance::count(limits::ENTRIES, "files and folders"),
     };
-    let mut files = match nodes {
-        [folder] if folder.is_folder() => gatherer.gather(&folder.children()?, 0)?,
-        _ => gatherer.gather(nodes, 0)?,
+    let (mut files, own_folder) = match nodes {
+        [folder] if folder.is_folder() => (gatherer.gather(&folder.children()?, 0)?, Some(folder.name.as_str())),
+        _ => (gatherer.gather(nodes, 0)?, None),
     };
     junk::drop_compiled(&mut files);
-    finish(files)
+    finish(files, own_folder)
 }
 
 /// A file that the operator named is taken whatever it is called.
@@ -27,14 +27,14 @@ pub fn lone_file(node: &Node) -> Result<Submission, Refusal> {
         return submission(std::slice::from_ref(node));
     }
     let limit = if node.is_executable_on_disk() { limits::EXECUTABLE_BYTES } else { limits::FILE_BYTES };
-    finish(vec![node.read(&node.name, &mut Allowance::bytes(limit))?])
+    finish(vec![node.read(&node.name, &mut Allowance::bytes(limit))?], None)
 }
 
 pub fn empty() -> Refusal {
     Refusal::Student("The submission is empty; submit the program's source files.".to_owned())
 }
 
-fn finish(mut files: Vec<SubmittedFile>) -> Result<Submission, Refusal> {
+fn finish(mut files: Vec<SubmittedFile>, own_folder: Option<&str>) -> Result<Submission, Refusal> {
     if files.iter().all(|file| file.bytes.is_empty()) {
         return Err(empty());
     }
@@ -43,7 +43,8 @@ fn finish(mut files: Vec<SubmittedFile>) -> Result<Submission, Refusal> {
     {
         return Err(archive::unsupported(&packed.path));
     }
-    strip_wrappers(&mut files);
+    wrappers::strip(&mut files);
+    wrappers::restore_package(&mut files, own_folder);
     files.iter().try_for_each(|file| check_length(&file.path))?;
     files.sort_by(|left, right| left.path.cmp(&right.path));
     let written = files.iter().filter(|file| !file.bytes.is_empty());
@@ -124,7 +125,7 @@ impl Gatherer {
         let zip = node.read(path, &mut self.zip_bytes)?;
         let nodes = archive::list_bytes(path, zip.bytes, &mut self.entries)?;
         let mut files = self.gather(&nodes, nesting)?;
-        strip_wrappers(&mut files);
+        wrappers::strip(&mut files);
         Ok(files)
     }
 }
@@ -164,16 +165,4 @@ fn check_length(path: &str) -> Result<(), Refusal> {
         && path.matches('/').count() <= limits::FOLDER_NESTING
         && path.split('/').all(|name| name.len() <= limits::NAME_BYTES);
     if fits { Ok(()) } else { Err(archive::too_deep()) }
-}
-
-fn strip_wrappers(files: &mut [SubmittedFile]) {
-    while let Some(slash) = files.first().and_then(|file| file.path.find('/')) {
-        let wrapper = files[0].path[..=slash].to_owned();
-        // A Python package is imported by its folder's name.
-        let is_package = files.iter().any(|file| file.path.strip_prefix(&wrapper) == Some("__main__.py"));
-        if is_package || !files.iter().all(|file| file.path.starts_with(&wrapper)) {
-            return;
-        }
-        files.iter_mut().for_each(|file| file.path.replace_range(..=slash, ""));
-    }
 }

@@ -12,6 +12,7 @@ mod names;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod wrappers;
 
 use std::path::Path;
 

@@ -13,8 +13,18 @@ use crate::model::{Lack, Stop};
 use crate::run::Shortcut;
 
 const CLASSES: &str = ".classes";
-/// For short runs on a shared machine: few threads, no slow optimiser, no file in `/tmp`.
-const JVM_FLAGS: [&str; 3] = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"];
+/// For short runs on a shared machine: few threads, no slow optimiser, no file in `/tmp`, and none of the JVM's own
+/// warnings on the screen.
+const JVM_FLAGS: [&str; 6] = [
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:-UsePerfData",
+    "-XX:-PrintWarnings",
+    "-Xlog:disable",
+];
+const JAVAC_FLAGS: [&str; 7] =
+    ["-encoding", "UTF-8", "-nowarn", "-proc:none", "-XDstringConcat=inline", "-Xmaxerrs", "5"];
 
 pub const JAVA: Language = Language {
     name: "Java",
@@ -67,10 +77,12 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
         }
         Ok(())
     })?;
+    let mut flags = [&JVM_FLAGS.map(|flag| format!("-J{flag}"))[..], &JAVAC_FLAGS.map(String::from)].concat();
+    let archive = kit::javac_archive(javac, &flags);
+    flags.extend(archive.map(|archive| format!("-J-XX:SharedArchiveFile={}", archive.display())));
+    flags.extend(["-sourcepath", ".", "-d", CLASSES].map(String::from));
     let attempt = |files: &[String]| {
-        let options = ["-encoding", "UTF-8", "-nowarn", "-proc:none", "-XDstringConcat=inline", "-Xmaxerrs", "5"];
-        let words = [javac.command()].into_iter().chain(JVM_FLAGS.map(|flag| format!("-J{flag}")));
-        let words = words.chain(options.into_iter().chain(["-sourcepath", ".", "-d", CLASSES]).map(String::from));
+        let words = [javac.command()].into_iter().chain(flags.iter().cloned());
         workspace.invocation(words.chain(files.iter().map(|file| operand(file))))
     };
     // A spare file that does not compile may be none of the program.
@@ -128,14 +140,25 @@ fn walk_classes<'a>(source: &'a Source, mut visit: impl FnMut(&[&'a str], &'a st
     }
 }
 
-fn file_class(source: &Source) -> &str {
+/// Java 25's compact source file, whose `main` is in no class.
+pub fn is_compact(source: &Source) -> bool {
+    let mut is_compact = false;
+    walk_classes(source, |enclosing, text| is_compact |= enclosing.is_empty() && text.starts_with("void"));
+    is_compact
+}
+
+fn file_class(source: &Source) -> String {
+    if is_compact(source) {
+        // The file's name becomes that of a class.
+        return pattern!(r"^(\d)|[^\w$]").replace_all(source.stem(), "_$1").into_owned();
+    }
     let mut name = None;
     walk_classes(source, |enclosing, text| {
         if enclosing.is_empty() && text.starts_with("public") {
             name = name.or(text.split_whitespace().last());
         }
     });
-    name.unwrap_or(source.stem())
+    name.unwrap_or(source.stem()).to_owned()
 }
 
 fn proper_path(source: &Source) -> String {
@@ -149,7 +172,7 @@ fn main_class(source: &Source) -> String {
             name = Some(enclosing.join("$"));
         }
     });
-    package(source) + name.as_deref().unwrap_or(source.stem())
+    package(source) + &name.filter(|_| !is_compact(source)).unwrap_or_else(|| file_class(source))
 }
 
 fn explain(log: String, classes: &[&Source]) -> Failure {

@@ -1,10 +1,11 @@
 //! Our own files that every sandbox may read: stand-ins for Windows, and the warm runtimes.
 
-use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::{fs, io};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use include_dir::{Dir, include_dir};
@@ -45,6 +46,29 @@ type Once = OnceLock<Result<PathBuf, String>>;
 
 fn once(slot: &'static Once, make: impl FnOnce() -> Result<PathBuf>) -> Result<&'static Path> {
     slot.get_or_init(|| make().map_err(|error| format!("{error:#}"))).as_deref().map_err(|reason| anyhow!("{reason}"))
+}
+
+/// A file that makes builds quicker and changes nothing else. It is made only once a few builds have wanted it, so
+/// that a single submission does not pay for it.
+pub struct Accelerator {
+    requests: AtomicUsize,
+    file: Once,
+}
+
+impl Accelerator {
+    const BUILDS_WITHOUT: usize = 3;
+
+    pub const fn new() -> Accelerator {
+        Accelerator { requests: AtomicUsize::new(0), file: OnceLock::new() }
+    }
+
+    /// `None` too while another thread makes it, or if it cannot be made.
+    pub fn get(&'static self, make: impl FnOnce() -> Result<PathBuf>) -> Option<&'static Path> {
+        if self.requests.fetch_add(1, Relaxed) == Self::BUILDS_WITHOUT {
+            return once(&self.file, make).ok();
+        }
+        self.file.get()?.as_deref().ok()
+    }
 }
 
 pub fn folder() -> Result<&'static Path> {
@@ -94,7 +118,16 @@ pub fn warm_java(javac: &Toolchain) -> Result<&'static Path> {
     once(&CLASSES, || compile(javac, &arguments, "."))
 }
 
-fn compile(compiler: &Toolchain, arguments: &[&str], product: &str) -> Result<PathBuf> {
+/// An archive of javac's own classes, already parsed, from which it starts sooner. It needs JDK 13.
+pub fn javac_archive(javac: &Toolchain, flags: &[String]) -> Option<&'static Path> {
+    static ARCHIVE: Accelerator = Accelerator::new();
+    let mut arguments =
+        vec!["-J-XX:ArchiveClassesAtExit=javac.jsa", "-d", "archived", "java/Warm.java", "java/Rewrite.java"];
+    arguments.extend(flags.iter().map(String::as_str));
+    ARCHIVE.get(|| compile(javac, &arguments, "javac.jsa")).filter(|archive| archive.exists())
+}
+
+pub fn compile(compiler: &Toolchain, arguments: &[&str], product: &str) -> Result<PathBuf> {
     let (folder, name) = (folder()?, compiler.found_at.display());
     let output = Command::new(&compiler.found_at).args(arguments).current_dir(folder).output();
     let output = output.with_context(|| format!("cannot run {name}"))?;
@@ -108,6 +141,10 @@ fn compile(compiler: &Toolchain, arguments: &[&str], product: &str) -> Result<Pa
 }
 
 /// The grader's umask may be strict, and the sandbox runs as another user.
-fn open_to_all(folder: &Path) -> std::io::Result<()> {
-    tree::walk(folder, &mut |path, _| fs::set_permissions(path, fs::Permissions::from_mode(0o755)))
+fn open_to_all(folder: &Path) -> io::Result<()> {
+    tree::walk(folder, &mut |path, _| match fs::set_permissions(path, fs::Permissions::from_mode(0o755)) {
+        // Another thread's compiler may have just replaced the file.
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        result => result,
+    })
 }

@@ -2,6 +2,7 @@
 
 mod command;
 mod companions;
+mod compiler;
 mod ide;
 mod java;
 mod javascript;
@@ -10,6 +11,7 @@ mod language;
 pub mod mend;
 mod native;
 mod notebook;
+mod project;
 mod python;
 mod rust;
 mod source;

@@ -6,14 +6,15 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use encoding_rs::{Encoding, UTF_8};
 
 use super::command::ELF;
 use super::language::uncaught;
 use super::source::ranked;
 use super::workspace::{Workspace, operand};
-use super::{Failure, Language, Launchable, Outcome, Source, ide, kit, toolchain};
+use super::{Failure, Language, Launchable, Outcome, Source, compiler, ide, kit, toolchain};
 use crate::base::syntax::Grammar;
-use crate::base::text::{one_line, pattern, shell_word};
+use crate::base::text::{encoding_of, one_line, pattern, shell_word};
 use crate::run::{Invocation, Shortcut, tree};
 
 const OUTPUT: &str = "./ttt-program";
@@ -31,8 +32,11 @@ pub const C: Language = Language {
     environment: &[],
     grammar: Grammar::C,
     is_entry_point: Source::has_main,
-    // A Latin-1 letter is one `char`, and must stay so.
-    keeps_encoding: |bytes| encoding_rs::Encoding::for_bom(bytes).is_none(),
+    // A Latin-1 letter is one `char`, and must stay so. A Shift-JIS one may end in the byte of a backslash.
+    keeps_encoding: |bytes| {
+        let encoding = encoding_of(bytes);
+        Encoding::for_bom(bytes).is_none() && (encoding.is_single_byte() || encoding == UTF_8)
+    },
     build: |workspace, sources| build(workspace, sources, &C),
     read_crash: |_| None,
 };
@@ -70,14 +74,15 @@ fn build(workspace: &mut Workspace, sources: &[Source], language: &Language) -> 
         }
     }
 
-    let compiler = toolchain::find(language)?;
+    let command = toolchain::find(language)?.command();
     let mut all: Vec<&Source> = vec![main];
     all.extend(units.iter().filter(|unit| !unit.can_start() && unit.path != main.path));
     let mut folders: Vec<&str> = native().map(|source| source.folder_and_name().0).filter(|f| !f.is_empty()).collect();
     folders.dedup();
     let (flags, link_flags) = (compile_flags(language, sources)?, link_flags(language)?);
-    let attempt = |standard: &str, files: &[&Source]| {
-        let mut words = vec![compiler.command(), format!("-std={standard}"), "-o".into(), OUTPUT.into()];
+    let attempt = |standard: &[&str], files: &[&Source]| {
+        let mut words = vec![command.clone(), "-o".into(), OUTPUT.into()];
+        words.extend(standard.iter().map(|flag| flag.to_string()));
         words.extend(flags.iter().cloned().chain(folders.iter().map(|folder| format!("-iquote./{folder}"))));
         words.extend(["-x".into(), if language == &C { "c" } else { "c++" }.into()]);
         words.extend(files.iter().map(|file| operand(&file.path)));
@@ -85,10 +90,14 @@ fn build(workspace: &mut Workspace, sources: &[Source], language: &Language) -> 
         workspace.invocation(words.into_iter().chain(link_flags.iter().cloned()))
     };
     // The student's compiler may be newer or older than ours, and a spare file may be none of the program.
-    let standards: &[&str] = if language == &C { &["gnu17", "gnu2x"] } else { &["gnu++17", "gnu++2a", "gnu++11"] };
+    let standards = compiler::standards(language)?;
     let mut attempts: Vec<Invocation> = standards.iter().map(|standard| attempt(standard, &all)).collect();
-    attempts.extend((all.len() > 1).then(|| attempt(standards[0], &all[..1])));
-    Ok(match workspace.run(attempts)? {
+    attempts.extend((all.len() > 1).then(|| attempt(&standards[0], &all[..1])));
+    // Its errors are never shown, since they would name the header for some students and not for others.
+    let quick = compiler::precompiled_header(&all)
+        .map(|header| attempt(&[standards[0][0], "-include", &header.to_string_lossy()], &all));
+    let is_built = quick.is_some() && workspace.run(quick)?.is_ok();
+    Ok(match if is_built { Ok(()) } else { workspace.run(attempts)? } {
         Ok(()) => Ok(launchable(workspace, OUTPUT, mains.iter().map(|source| source.path.clone()).collect())),
         Err(log) => Err(explain(make_log.filter(|log| log.contains("error")).unwrap_or(log), sources)),
     })
@@ -103,12 +112,8 @@ fn launchable(workspace: &Workspace, program: &str, entry_points: Vec<String>) -
     Launchable { ordinary: workspace.invocation([program]), shortcut, entry_points }
 }
 
-/// Optimisation changes what programs with undefined behaviour do, and beginners never turn it on.
 fn compile_flags(language: &Language, sources: &[Source]) -> Result<Vec<String>> {
-    let common = ["-O0", "-w", "-pipe", "-fdiagnostics-color=never", "-idirafter", &kit::file("include")?];
-    // What older C compilers accepted with a warning.
-    let leniency: &[&str] = if language == &C { &["-fcommon", "-fpermissive"] } else { &[] };
-    Ok(common.iter().chain(leniency).map(|flag| flag.to_string()).chain(ide::flags(sources, language)).collect())
+    Ok([compiler::flags(language)?, ide::flags(sources, language)].concat())
 }
 
 fn link_flags(language: &Language) -> Result<Vec<String>> {

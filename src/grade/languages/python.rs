@@ -21,7 +21,7 @@ pub const PYTHON: Language = Language {
     toolchain: ["Python 3", "sudo apt install python3"],
     locate,
     package_path: "PYTHONPATH",
-    environment: &[("PYTHONHASHSEED", "0"), ("PYTHONDONTWRITEBYTECODE", "1")],
+    environment: &[("PYTHONHASHSEED", "0"), ("PYTHONDONTWRITEBYTECODE", "1"), ("PYTHONWARNINGS", "ignore")],
     grammar: Grammar::Python,
     is_entry_point: |_| true,
     keeps_encoding: |bytes| {
@@ -63,8 +63,10 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
     };
     let mains = ranked(programs.iter().copied().filter(|source| !is_imported(source)));
     let Some(main) = mains.first().or(programs.first()) else { return Ok(Err(Failure::NoProgram)) };
-    let (folder, name) = main.folder_and_name();
-    let name = operand(name);
+    let (folder, script) = starting_place(main, sources);
+    let name = operand(script);
+    let module = script.trim_end_matches(".py").replace('/', ".");
+    let ordinary = if script.contains('/') { vec![&*python, "-m", &module] } else { vec![&*python, &name] };
     let in_folder = |words: &[&str]| Invocation { subfolder: folder.into(), ..workspace.invocation(words.to_vec()) };
     if let Err(log) = workspace.run([in_folder(&[&python, "-S", "-c", CHECK_SYNTAX, &name])])? {
         return Ok(Err(Failure::Errors(log)));
@@ -77,10 +79,31 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
     let mut warm = vec![&*python, &harness, &name];
     warm.extend(programs.iter().flat_map(|source| imports(&source.code)).filter(|module| !is_own(module)));
     Ok(Ok(Launchable {
-        ordinary: in_folder(&[&python, &name]),
+        ordinary: in_folder(&ordinary),
         shortcut: workspace.many_runs.then(|| Shortcut { invocation: in_folder(&warm), is_warm: true }),
         entry_points: mains.iter().map(|source| source.path.clone()).collect(),
     }))
+}
+
+/// The folder to start in, and the script's path from there. A script that works only as part of its package is
+/// started from outside that.
+fn starting_place<'a>(main: &'a Source, sources: &[Source]) -> (&'a str, &'a str) {
+    let exists = |path: String| sources.iter().any(|source| source.path == path);
+    let (mut package, name) = main.folder_and_name();
+    let package_name = package.rsplit('/').next().unwrap_or_default();
+    // From inside, `game.board` would be looked for in `game.py`.
+    let hides_package =
+        exists(format!("{package}/{package_name}.py")) && main.code.contains(&format!("from {package_name}."));
+    if package.is_empty() || !(hides_package || pattern!(r"(?m)^\s*from\s+\.").is_match(&main.code)) {
+        return (package, name);
+    }
+    while let Some((outer, _)) = package.rsplit_once('/') {
+        if !exists(format!("{outer}/__init__.py")) {
+            return (outer, &main.path[outer.len() + 1..]);
+        }
+        package = outer;
+    }
+    ("", &main.path)
 }
 
 /// What `kit/names.py` has against the script `main`.

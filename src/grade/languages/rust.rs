@@ -42,19 +42,21 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
     let main_file = workspace.folder().join(&main.path);
     let mut folders = main_file.ancestors().skip(1).take_while(|folder| folder.starts_with(workspace.folder()));
     let package = folders.find(|folder| folder.join("Cargo.toml").exists());
+    let alone = |edition| {
+        let options = ["--crate-name=program", "-Awarnings", "-Cstrip=debuginfo", "--color=never", "-o", OUTPUT];
+        workspace.invocation([&[&*rustc.command(), "--edition", edition, &operand(&main.path)][..], &options].concat())
+    };
     let built = if let Some(package) = package {
-        let script = "exec cargo install --quiet --offline --debug --color never --path . --root \"$HOME/.installed\" \
+        // There are no dependencies to lock, and the file may be of a version that is too new.
+        let script = "rm -f Cargo.lock; exec cargo install --quiet --offline --debug --color never --path . --root \"$HOME/.installed\" \
                       --target-dir \"$HOME/.target\"";
         let mut cargo = workspace.invocation(["/bin/sh", "-c", script]);
         cargo.subfolder = package.to_owned();
         cargo.environment.push(("RUSTFLAGS".into(), "-Awarnings -Cstrip=debuginfo".into()));
-        workspace.run([cargo])?
+        // An older Cargo refuses a newer edition, which few programs need.
+        workspace.run([cargo, alone("2021")])?
     } else {
-        workspace.run(["2021", "2015", "2024"].map(|edition| {
-            let options = ["--crate-name=program", "-Awarnings", "-Cstrip=debuginfo", "--color=never", "-o", OUTPUT];
-            workspace
-                .invocation([&[&*rustc.command(), "--edition", edition, &operand(&main.path)][..], &options].concat())
-        }))?
+        workspace.run(["2021", "2015", "2024"].map(alone))?
     };
     if let Err(log) = built {
         return Ok(Err(explain(log)));

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::language::read_crash;
-use super::{Built, Failure, LANGUAGES, Language, Launchable, Outcome, Recipe, kit, native, toolchain};
+use super::{Built, Failure, LANGUAGES, Language, Launchable, Outcome, Recipe, kit, native, project, toolchain};
 use crate::base::text::{decode, pattern, printable, shorten};
 use crate::model::{Limits, Stop, Submission, SubmittedFile};
 use crate::run::sandbox::Sandbox;
@@ -86,12 +86,17 @@ impl Workspace {
         Ok(Err(first_log.unwrap_or_default()))
     }
 
-    pub(super) fn finish(self, launchable: Result<Launchable, Failure>) -> Outcome<Built> {
+    pub(super) fn finish(mut self, launchable: Result<Launchable, Failure>) -> Outcome<Built> {
         Ok(match launchable {
             Ok(Launchable { ordinary, shortcut, entry_points }) => {
                 // Where the sandbox ignores `chmod`, the linker could not do this itself.
                 for program in native::machine_code(self.folder()) {
                     fs::set_permissions(program, fs::Permissions::from_mode(0o755))?;
+                }
+                if let Some(entry_point) = entry_points.first().filter(|path| path.contains('/')) {
+                    let link =
+                        |root: &Path| project::link_surroundings(root, &ordinary.subfolder, Path::new(entry_point));
+                    self.sandbox.edit_files(link)?;
                 }
                 Ok(Built {
                     runner: Runner::new(self.sandbox, ordinary, shortcut, self.limits, read_crash)?,

@@ -39,6 +39,11 @@ fn junk_and_build_output_are_ignored() {
 #[test]
 fn a_python_package_keeps_its_folder() {
     check(&[("hw/game/__main__.py", b"m")], "game/__main__.py=m");
+    check(&[("hw/game/a.py", b"import game.b"), ("hw/game/b.py", b"b")], "game/a.py=import game.b game/b.py=b");
+    check(&[("a.py", b"from . import b"), ("b.py", b"b")], "package/a.py=from . import b package/b.py=b");
+    check(&[("game/a.py", b"from game import a"), ("game/game.py", b"b")], "a.py=from game import a game.py=b");
+    let root = folder(&[("game/a.py", b"import game.b"), ("game/b.py", b"b")]);
+    assert_eq!(summary(single(&root.path().join("game"))), "game/a.py=import game.b game/b.py=b");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 """Plays one game after another, each in a fork of a Python that has already started.
 
-Arguments: the script, then the installed modules to load once.
+Arguments: the script, then the installed modules to load once. A script in a folder is run as a module of that package.
 """
 
 from __future__ import annotations
@@ -58,14 +58,16 @@ def run_shell(command: str) -> int:
     return RUN_SHELL(command)
 
 
-def play(code: object, path: str) -> int:
+def play(code: object, path: str, package: str) -> int:
     module = type(sys)("__main__")
-    module.__file__ = path
+    module.__file__, module.__package__ = path, package or None
     sys.modules["__main__"] = module
     # The standard generator is seeded again at every fork, but NumPy's is not.
     if "numpy.random" in sys.modules:
         sys.modules["numpy.random"].seed()
     try:
+        if package:
+            __import__(package)
         exec(code, module.__dict__)  # type: ignore[arg-type]
     except SystemExit as request:
         if request.code is None or isinstance(request.code, int):
@@ -110,14 +112,15 @@ def serve(script: str, installed: list[str]) -> None:
         except Exception:
             pass  # The game will meet the error itself, if the word named a module at all.
     path = os.path.abspath(script)
-    sys.argv, sys.path[0] = [script], os.path.dirname(path)
+    package = os.path.dirname(os.path.normpath(script)).replace("/", ".")
+    sys.argv, sys.path[0] = [script], os.getcwd()
     with open(path, "rb") as file:
         code = compile(file.read(), path, "exec", dont_inherit=True)
     gc.freeze()
     while os.read(WIRE, 64):
         game = os.fork()
         if game == 0:
-            finish(play(code, path))
+            finish(play(code, path, package))
         status = os.waitpid(game, 0)[1]
         os.write(WIRE, f"\x1b_ttt;{'spent' if left_a_process() else 'idle'};{status}\x1b\\".encode())
 

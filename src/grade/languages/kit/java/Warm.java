@@ -10,8 +10,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.Map;
@@ -56,8 +58,7 @@ public final class Warm {
     public static void main(String[] arguments) throws Throwable {
         readClasses(new File(arguments[0]), "");
         while (KEYBOARD.read(new byte[64]) > 0) {
-            Method main = new Loader().loadClass(arguments[1]).getMethod("main", String[].class);
-            main.setAccessible(true);
+            Class<?> main = new Loader().loadClass(arguments[1]);
             if (!reusable) {
                 // Still worth it: its pauses are skipped.
                 run(main);
@@ -77,11 +78,29 @@ public final class Warm {
         }
     }
 
-    private static void run(Method main) throws Throwable {
+    /** As Java 25 launches a class: main may be an instance's, not public, inherited, or without parameters. */
+    private static void run(Class<?> type) throws Throwable {
+        Method withArguments = findMain(type, String[].class);
+        Method main = withArguments != null ? withArguments : findMain(type);
+        main.setAccessible(true);
         try {
-            main.invoke(null, (Object) new String[0]);
+            Object instance = null;
+            if (!Modifier.isStatic(main.getModifiers())) {
+                Constructor<?> constructor = type.getDeclaredConstructor();
+                constructor.setAccessible(true);
+                instance = constructor.newInstance();
+            }
+            main.invoke(instance, withArguments != null ? new Object[] {new String[0]} : new Object[0]);
         } catch (InvocationTargetException wrapper) {
             throw wrapper.getCause();
+        }
+    }
+
+    private static Method findMain(Class<?> type, Class<?>... parameters) {
+        try {
+            return type == null ? null : type.getDeclaredMethod("main", parameters);
+        } catch (NoSuchMethodException absent) {
+            return findMain(type.getSuperclass(), parameters);
         }
     }
 

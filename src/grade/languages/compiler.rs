@@ -1,0 +1,74 @@
+//! The flags under which C and C++ mean the same on every compiler, and the precompiled header.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use anyhow::Result;
+
+use super::native::{C, CPP};
+use super::toolchain::{self, Toolchain};
+use super::{Language, Source, kit};
+use crate::base::text::pattern;
+
+const COMMON: &[&str] = &[
+    // Optimisation changes what programs with undefined behaviour do, and beginners never turn it on.
+    "-O0",
+    // So do these checks, which some compilers, distributions and Makefiles turn on and others do not.
+    "-D_GLIBCXX_NO_ASSERTIONS",
+    "-fno-stack-protector",
+    "-fno-sanitize=all",
+    "-w",
+    "-pipe",
+    "-fdiagnostics-color=never",
+];
+/// What older C compilers accepted with a warning.
+const LENIENT_C: &[&str] = &["-fcommon", "-fpermissive"];
+/// Since GCC 13, a C++ function that forgets its `return` crashes. Older ones refuse the flag.
+const NO_TRAPS: &str = "-fno-unreachable-traps";
+const USUAL_CPP: &str = "-std=gnu++17";
+/// The newest first, by the names that the most compilers know.
+const NEWER_CPP: [&str; 3] = ["-std=gnu++2c", "-std=gnu++2b", "-std=gnu++2a"];
+
+pub fn flags(language: &Language) -> Result<Vec<String>> {
+    static TAKES_NO_TRAPS: OnceLock<bool> = OnceLock::new();
+    let compiler = toolchain::find(language)?;
+    let include = kit::file("include")?;
+    let mut flags = [COMMON, &["-idirafter", &include]].concat();
+    if language == &C {
+        flags.extend(LENIENT_C);
+    } else if *TAKES_NO_TRAPS.get_or_init(|| accepts(compiler, NO_TRAPS)) {
+        flags.push(NO_TRAPS);
+    }
+    Ok(flags.into_iter().map(String::from).collect())
+}
+
+/// The flags for each standard to try: the usual one, then what a newer or an older compiler would have taken.
+pub fn standards(language: &Language) -> Result<Vec<Vec<&'static str>>> {
+    static NEWEST: OnceLock<Option<&str>> = OnceLock::new();
+    if language == &C {
+        // In C23 `bool` needs no header, except before GCC 13.
+        return Ok(vec![vec!["-std=gnu17"], vec!["-std=gnu2x", "-include", "stdbool.h"]]);
+    }
+    let compiler = toolchain::find(language)?;
+    let newest = *NEWEST.get_or_init(|| NEWER_CPP.into_iter().find(|flag| accepts(compiler, flag)));
+    Ok([Some(USUAL_CPP), newest, Some("-std=gnu++11")].into_iter().flatten().map(|flag| vec![flag]).collect())
+}
+
+fn accepts(compiler: &Toolchain, flag: &str) -> bool {
+    toolchain::ask(&compiler.found_at, &[flag, "-E", "-x", "c++", "/dev/null"]).is_some()
+}
+
+/// A precompiled `<iostream>`, if every unit includes that before anything that could change its meaning.
+pub fn precompiled_header(units: &[&Source]) -> Option<&'static Path> {
+    static HEADER: kit::Accelerator = kit::Accelerator::new();
+    let starts_with_iostream = pattern!(r"\A(?:\s*#\s*include\s*<[\w.]+>)*\s*#\s*include\s*<iostream>");
+    if !units.iter().all(|unit| starts_with_iostream.is_match(&unit.code)) {
+        return None;
+    }
+    HEADER.get(|| {
+        let flags = flags(&CPP)?;
+        let mut arguments = vec![USUAL_CPP, "-pthread", "-x", "c++-header", "streams.h", "-o", "streams.h.gch"];
+        arguments.extend(flags.iter().map(String::as_str));
+        kit::compile(toolchain::find(&CPP)?, &arguments, "streams.h")
+    })
+}
