@@ -17,7 +17,7 @@ pub fn grader() -> assert_cmd::Command {
 }
 
 /// PATH with our own programs first, and the system's Python, as a version manager's can take ten times as long to
-/// start.
+/// start. `.ci/newer` names a folder of toolchains to put before that.
 pub fn search_path() -> String {
     let programs = Path::new(env!("CARGO_BIN_EXE_ttt-grade")).parent().unwrap();
     let python = Path::new(env!("CARGO_TARGET_TMPDIR")).join("system-python");
@@ -26,7 +26,8 @@ pub fn search_path() -> String {
         // Another test may have made it.
         let _ = symlink(SYSTEM_PYTHON, python.join("python3"));
     }
-    format!("{}:{}:{}", programs.display(), python.display(), env::var("PATH").unwrap())
+    let newer = env::var("TTT_TEST_TOOLCHAINS").map_or(String::new(), |folder| folder + ":");
+    format!("{}:{newer}{}:{}", programs.display(), python.display(), env::var("PATH").unwrap())
 }
 
 /// Whether all of `tools` are on PATH. If not, the test should return; in CI it fails instead.

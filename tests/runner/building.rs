@@ -158,7 +158,7 @@ fn a_missing_package_is_named() {
         ("gcc", &[("game.c", "#include <fancy/board.h>\nint main(void) {}")][..], "fancy/board.h"),
         ("javac", &[("Main.java", &format!("import org.fancy.Board;\n{}", greeter::JAVA))], "org.fancy"),
         ("rustc", &[("game.rs", "use fancy::Board; fn main() {}")], "fancy"),
-        ("cargo", &[("Cargo.toml", &manifest), ("src/main.rs", greeter::RUST)], "fancy"),
+        ("cargo", &[("Cargo.toml", &manifest), ("src/main.rs", "use fancy::Board; fn main() {}")], "fancy"),
     ] {
         if has(&[tool]) {
             assert_ends(&play(files, ""), &format!("[build failed: missing package {package}]"));

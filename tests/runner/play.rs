@@ -32,7 +32,9 @@ lines.question('Name? ', name => { console.log('Hi ' + name); lines.close(); });
 /// With PATH as it is, so that version managers are tried too.
 pub fn grader_with_users_tools() -> assert_cmd::Command {
     let mut grader = grader();
-    grader.env("PATH", env::var_os("PATH").unwrap());
+    if env::var_os("TTT_TEST_TOOLCHAINS").is_none() {
+        grader.env("PATH", env::var_os("PATH").unwrap());
+    }
     grader
 }
 
