@@ -81,7 +81,7 @@ pub fn class(scratch: &Path, also_tenfold: bool) {
     report("class of 40: --jobs 1 / --jobs 2", one_job, two_jobs, "s", "at least 1.6");
     let class = Class::write(scratch, 300);
     let (compiling, (first, _), (again, _)) = (class.compile(), class.grade(&[]), class.grade(&[]));
-    report("class of 300 / only compiling it", first, compiling, "s", "at most 3");
+    report("class of 300 / only compiling it", first, compiling, "s", "at most 1.5");
     report("the same class again / the first run", again, first, "s", "at most 0.03");
     if also_tenfold {
         let (time, megabytes) = Class::write(scratch, 3000).grade(&[]);

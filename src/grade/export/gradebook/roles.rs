@@ -29,7 +29,7 @@ pub fn participant(cell: &str) -> Option<(&str, &str)> {
 
 /// A worksheet starts with participants and names, and has the group and the grade just before the maximum.
 fn moodle(columns: &[Vec<&str>]) -> Vec<(usize, Role)> {
-    let word = |cell| participant(cell).map(|(word, _)| word);
+    let word = |cell| participant(cell).map(|(word, _)| word.trim());
     let first_word = word(columns[0][0]).filter(|word| word.chars().count() > 1);
     let has_participants = first_word.is_some() && columns[0].iter().all(|cell| word(cell) == first_word);
     let is_maximum =
