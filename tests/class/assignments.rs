@@ -88,7 +88,7 @@ fn a_reference_assignment_records_any_program_for_review() {
     assert_has(&course.run(&["record", "hw5"]), "up to date");
     course.grade();
     assert_eq!(course.standing("right"), "3 graded");
-    assert_eq!(course.cells("product", &["transcript: two", "transcript: twos"]), "pending 1");
+    assert_eq!(course.cells("product", &["transcript: two", "transcript: twos"]), "0 1");
 
     let golden = course.read("hw5/snapshots/two.snap");
     course.write("hw5/fixtures/two.txt", "3\n5\n");
@@ -99,12 +99,12 @@ fn a_reference_assignment_records_any_program_for_review() {
 }
 
 #[test]
-fn a_wrong_answer_that_equals_the_input_is_a_difference() {
+fn a_wrong_answer_that_equals_the_input_loses_its_fixture() {
     let course = Course::of_script("read a\necho \"Larger: $((a > 7 ? a : 7))\"\n");
     course.add_fixture("small", "3\n");
     course.hand_in_script("echoes", "read a\necho \"Larger: $a\"\n");
     course.grade();
-    assert_eq!(course.cells("echoes", &["transcript: small"]), "pending");
+    assert_eq!(course.cells("echoes", &["transcript: small", "verdict"]), "0 fail");
 }
 
 #[test]

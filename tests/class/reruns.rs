@@ -116,7 +116,8 @@ fn a_killed_run_resumes_with_every_decision() {
     undisturbed.grade();
 
     // Opening this pipe blocks, so no run can finish before it is killed.
-    let trap = killed.path("hw5/results/.grades.csv.draft");
+    let trap = killed.path("hw5/results/grades.csv");
+    fs::remove_file(&trap).unwrap();
     assert!(Command::new("mkfifo").arg(&trap).status().unwrap().success());
     let while_examining = || fs::read_dir(killed.path("hw5/results/.cache")).unwrap().count() > 4;
     let while_writing = || killed.path("hw5/results/s0.json").exists();

@@ -119,7 +119,7 @@ fn bad_submissions_get_a_row_and_stop_nobody() {
     course.write("class/corrupt.zip", "not a zip");
     std::fs::create_dir(course.path("class/empty")).unwrap();
     assert_has(&course.grade(), "4 submissions");
-    assert_eq!([course.standing("right"), course.standing("spins")], ["2 graded", "1 pending"]);
+    assert_eq!([course.standing("right"), course.standing("spins")], ["2 graded", "1 graded"]);
     assert_eq!([course.standing("corrupt"), course.standing("empty")], [" unscored", " unscored"]);
     assert_has(&course.cells("corrupt", &["note"]), "corrupt");
     assert_lacks(&course.pairs().into_values().collect::<String>(), "corrupt");

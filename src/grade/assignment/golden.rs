@@ -43,13 +43,22 @@ pub fn of_handout(handout: &Handout, fixture: &Fixture) -> Result<Snapshot> {
     Ok(snapshot(fixture, body, &typed_at))
 }
 
+/// `text` without the typed line that it ends with. How wide a tab came out depends on what stood before it.
+fn before_entry<'a>(text: &'a str, entry: &str) -> Option<&'a str> {
+    const TAB_STOP: usize = 8;
+    (0..TAB_STOP).find_map(|column| {
+        let before = text.strip_suffix(&printable(&format!("{:column$}{entry}", ""))[column..])?;
+        let width = before.rsplit('\n').next()?.chars().count();
+        (!entry.contains('\t') || width % TAB_STOP == column).then_some(before)
+    })
+}
+
 /// For a transcript that does not say, or that was edited by hand: a typed line stands alone or after a prompt.
 fn find_typed_lines(lines: &[&str], typed: &[String]) -> Vec<usize> {
     let mut next = 0;
     let places = typed.iter().map_while(|entry| {
-        let entry = printable(entry);
         let holds_it = |line: &&str| {
-            line.strip_suffix(&entry).is_some_and(|prompt| {
+            before_entry(line, entry).is_some_and(|prompt| {
                 prompt.is_empty() || prompt.contains(|c: char| c.is_lowercase() || ":?>".contains(c))
             })
         };
@@ -101,12 +110,7 @@ pub(super) fn cut(snapshot: &Snapshot, fixture: &Fixture) -> Option<Golden> {
         let (mut screens, mut start) = (Vec::new(), 0);
         for (&end, typed) in places.iter().zip(&fixture.lines) {
             screens.push(
-                shown
-                    .get(start..end)
-                    .filter(|lines| !lines.is_empty())?
-                    .join("\n")
-                    .strip_suffix(&printable(typed))?
-                    .to_owned(),
+                before_entry(&shown.get(start..end).filter(|lines| !lines.is_empty())?.join("\n"), typed)?.to_owned(),
             );
             start = end;
         }
@@ -118,5 +122,5 @@ pub(super) fn cut(snapshot: &Snapshot, fixture: &Fixture) -> Option<Golden> {
             .filter(|found| found.len() >= stated.as_ref().map_or(0, Vec::len))
     };
     let screens = stated.as_deref().and_then(cut_at).or_else(|| cut_at(&found()?))?;
-    Some(Golden { screens, ending: ending.to_string() })
+    Some(Golden { screens, ending: ending.to_string(), is_pasted: false })
 }

@@ -123,7 +123,7 @@ impl Assignment {
             recipe: settings.recipe(),
             game: settings.game(),
             setup,
-            comparison: settings.compare,
+            comparison: settings.comparison(&cases)?,
             functions: items().flat_map(|item| item.prescribed()).collect(),
             budget_seconds: settings.budget_seconds.map(u32::from),
             cases,

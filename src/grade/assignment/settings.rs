@@ -13,7 +13,7 @@ use crate::base::files;
 use crate::base::text::suggestion;
 use crate::base::toml_file::TomlFile;
 use crate::checks::tictactoe::{Game, Handout};
-use crate::model::{Case, Comparison, Decision, LateRule, Limits, Recipe, Rubric};
+use crate::model::{Case, Comparison, Decision, LateRule, Limits, Mode, Recipe, Rubric};
 
 const FORMAT: i64 = 1;
 const USUAL_MEND_COST: f64 = 2.0;
@@ -30,7 +30,10 @@ pub struct Settings {
     #[serde(default)]
     pub end_input: bool,
     #[serde(default)]
-    pub compare: Comparison,
+    compare: Mode,
+    tolerance: Option<Spanned<f64>>,
+    #[serde(default)]
+    any_value: Vec<Spanned<String>>,
     #[serde(default)]
     differences: Undecided,
     #[serde(default)]
@@ -91,6 +94,11 @@ impl Settings {
         if settings.mend_cost.is_some_and(|cost| !(0.0..=1e6).contains(&cost)) {
             return Err(file.mistake_at_key(0, "mend_cost", "this must be a number of points from 0 to 1000000"));
         }
+        if let Some(tolerance) =
+            settings.tolerance.as_ref().filter(|tolerance| !(0.0..f64::INFINITY).contains(tolerance.get_ref()))
+        {
+            return Err(file.mistake(tolerance.span(), "the tolerance must be a number from 0 up, such as 0.001"));
+        }
         items::validate(&settings.items, settings.game(), &file)?;
         let late_rule = settings.late.as_ref().map(|late| late.rule(&file)).transpose()?;
         Ok(Settings { file, late_rule, ..settings })
@@ -102,6 +110,25 @@ impl Settings {
 
     pub(super) fn game(&self) -> Option<Game> {
         self.handout().map(|handout| Game { handout: Some(handout) })
+    }
+
+    /// A slip in `any_value` would cost every right program its points.
+    pub(super) fn comparison(&self, cases: &[Case]) -> Result<Comparison> {
+        let screens = || cases.iter().flat_map(|case| &case.golden.screens).map(|screen| screen.to_lowercase());
+        let is_unused = |text: &&Spanned<String>| {
+            text.get_ref().trim().is_empty() || !screens().any(|screen| screen.contains(&text.get_ref().to_lowercase()))
+        };
+        if let Some(text) = self.any_value.iter().find(is_unused) {
+            return Err(self
+                .file
+                .mistake(text.span(), "no golden transcript holds this text; copy it from one in snapshots/"));
+        }
+        let any_value = self.any_value.iter().map(|text| text.get_ref().clone()).collect();
+        Ok(Comparison {
+            mode: self.compare,
+            tolerance: self.tolerance.as_ref().map_or(0.0, |tolerance| *tolerance.get_ref()),
+            any_value,
+        })
     }
 
     pub fn recipe(&self) -> Recipe {

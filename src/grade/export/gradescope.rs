@@ -53,8 +53,10 @@ fn test(case: &TestResult) -> Value {
 
 fn hidden_differences(grade: &Grade) -> Option<Value> {
     let hidden = grade.differences.iter().filter(|shown| shown.hidden && shown.decision != Some(Decision::Accept));
-    let revealed: Vec<String> =
-        hidden.map(|shown| text::difference(&ShownDifference::new(&shown.whole, false, shown.decision))).collect();
+    let differences = hidden.map(|shown| text::difference(&ShownDifference::new(&shown.whole, false, shown.decision)));
+    let lost =
+        grade.findings.iter().filter(|found| found.costs_points && found.whole.is_some() && found.fixture.is_none());
+    let revealed: Vec<String> = lost.map(|found| text::finding(&found.revealed())).chain(differences).collect();
     let output = shorten(&printable(&revealed.join("\n")), test_results::BUDGET / 4);
     (!revealed.is_empty())
         .then(|| json!({ "name": "Differences in hidden fixtures", "output": output, "visibility": "after_published" }))

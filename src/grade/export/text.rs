@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::base::text::{count, count_points, indent, visible_whitespace};
+use crate::base::text::{count, count_points, indent, name_invisible, visible_whitespace};
 use crate::model::{
     Additions, Adjustment, Decision, Grade, GradedFinding, GradedMend, ItemScore, ItemStatus, QuotedLine, Score,
     ShownDifference, ShownRemark, Status, Verdict,
@@ -89,6 +89,9 @@ pub fn finding(found: &GradedFinding) -> String {
     if !found.board.is_empty() {
         out += &format!("   The board is then:\n{}   The program showed:\n", indent(&found.board.join("\n"), "     "));
     }
+    if let (Some(fixture), Some(expected)) = (&found.fixture, &found.expected) {
+        out += &format!("   The test {fixture} expects:\n{}   The program showed:\n", indent(expected, "   | "));
+    }
     out += &indent(&found.screen, "   | ");
     if !found.input.is_empty() {
         out += &format!("   Replay: {}\n", found.replay);
@@ -126,7 +129,7 @@ pub fn difference(shown: &ShownDifference) -> String {
     let side = |line: &Option<String>| match line {
         None => "(no such line)".to_owned(),
         Some(line) if shown.whitespace_only => visible_whitespace(line),
-        Some(line) => line.replace('\n', "\n             "),
+        Some(line) => name_invisible(line).replace('\n', "\n             "),
     };
     format!(
         "{what} in {fixture}, {place} ({}):\n   expected: {}\n   printed:  {}\n",

@@ -92,7 +92,8 @@ impl Examiner<'_> {
         });
         let code: Vec<Code> = code.collect();
         evidence.defined = (!sources.is_empty()).then(|| functions::find(&self.spec.functions, &code));
-        (evidence.digest, evidence.report) = (submission.digest(), submission.report.as_deref().map(one_line));
+        (evidence.digest, evidence.digest_with_modes) = (submission.digest_without_modes(), submission.digest());
+        evidence.report = submission.report.as_deref().map(one_line);
         let message =
             "The program uses headers that only Windows has. Stand-ins were supplied, but it will not build elsewhere.";
         sources.iter().any(Source::uses_windows_headers).then(|| Finding::plain(Kind::WINDOWS_ONLY, message, ""))
@@ -113,7 +114,7 @@ impl Examiner<'_> {
             self.spec.game.and_then(|game| game.handout).map(|handout| GameNotation { handout, judgement: &judgement });
         let notation = of_game.as_ref().map_or(&AnyProgram as &dyn Notation, |notation| notation);
         let pace = if judgement.quick_pace_is_sound { Pace::Quick } else { Pace::Fresh };
-        Comparer { cases: &self.spec.cases, comparison: self.spec.comparison, notation }.compare(
+        Comparer { cases: &self.spec.cases, comparison: &self.spec.comparison, notation }.compare(
             &mut runners[0],
             pace,
             evidence,

@@ -14,7 +14,8 @@ fn assert_a_question_for_each_change<P: Program>(comparer: Comparer, program: im
     for &student in &class {
         let mut evidence = Evidence::default();
         comparer.compare(&mut program(student), Pace::Fresh, &mut evidence).unwrap();
-        evidence.differences.into_iter().for_each(|found| sharing.entry(found.id).or_default().push(student));
+        let ids: std::collections::BTreeSet<String> = evidence.differences.into_iter().map(|found| found.id).collect();
+        ids.into_iter().for_each(|id| sharing.entry(id).or_default().push(student));
     }
     assert_eq!(sharing.len(), 10);
     for bit in 0..10 {
@@ -25,15 +26,16 @@ fn assert_a_question_for_each_change<P: Program>(comparer: Comparer, program: im
 
 #[test]
 fn three_hundred_programs_with_ten_differences_give_ten_questions() {
+    const NAMES: [&str; 10] = ["Red", "Green", "Blue", "Pink", "Grey", "Black", "White", "Brown", "Gold", "Teal"];
     let program = |changes: usize| {
         Scripted::new(move |console: &mut Console| {
             let name = console("")?;
-            Some((0..10).map(|n| format!("Line {n} {} for {name}\n", ["is", "reads"][changes >> n & 1])).collect())
+            Some((0..10).map(|n| format!("{} {} for {name}\n", NAMES[n], ["is", "reads"][changes >> n & 1])).collect())
         })
     };
     let cases = &[program(0).case("plain", "world"), program(0).case("other", "moon")];
     assert_a_question_for_each_change(
-        Comparer { cases, comparison: Default::default(), notation: &AnyProgram },
+        Comparer { cases, comparison: &Default::default(), notation: &AnyProgram },
         program,
     );
 }
@@ -68,7 +70,7 @@ fn three_hundred_games_with_ten_differences_give_ten_questions() {
     let handout = Handout::named("solo").unwrap();
     let spec = Assignment::built_in(handout).unwrap().spec;
     let notation = &GameNotation { handout, judgement: &Default::default() };
-    let comparer = Comparer { cases: &spec.cases, comparison: spec.comparison, notation };
+    let comparer = Comparer { cases: &spec.cases, comparison: &spec.comparison, notation };
     assert_a_question_for_each_change(comparer, |changes| {
         Scripted::new(move |console: &mut Console| solo(changes, console))
     });

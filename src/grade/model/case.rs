@@ -1,6 +1,6 @@
 //! One run of a program, and what it should show.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Setup, Stop};
 
@@ -23,18 +23,20 @@ pub struct Golden {
     pub screens: Vec<String>,
     /// The last line, as `Stop::label` gave it.
     pub ending: String,
+    /// It comes from a handout, so spaces may be lost, and how it ends is not known.
+    pub is_pasted: bool,
 }
 
 impl Golden {
     pub fn ends_with(&self, stop: &Stop) -> bool {
         self.ending == stop.label()
     }
-}
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Comparison {
-    #[default]
-    IgnoreWhitespace,
-    Exact,
+    pub fn is_exit(&self) -> bool {
+        (0..=u8::MAX).any(|status| self.ends_with(&Stop::Exited(status.into())))
+    }
+
+    pub fn is_breakdown(&self) -> bool {
+        !self.is_exit() && !self.ends_with(&Stop::Waiting)
+    }
 }

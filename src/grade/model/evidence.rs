@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Check, Definition, Mend};
-use crate::base::text::{printable, shorten};
+use super::{Check, Definition, Difference, Mend, Mismatch};
+use crate::base::text::printable;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Evidence {
-    /// Of the submission's contents.
+    /// Of the submission's contents. The first release's ids counted the files' modes too.
     pub digest: String,
+    pub digest_with_modes: String,
     pub built: bool,
     /// The source that was played, if several could have been.
     pub entry_point: Option<String>,
@@ -83,6 +84,9 @@ pub enum Severity {
 
 impl Kind {
     pub const BUILD_FAILED: Kind = Kind::new("build-failed", Severity::Failure);
+    pub const WRONG_ANSWER: Kind = Kind::new("wrong-answer", Severity::Failure);
+    pub const CRASH: Kind = Kind::new("crash", Severity::Failure);
+    pub const HANG: Kind = Kind::new("hang", Severity::Failure);
     pub const WINDOWS_ONLY: Kind = Kind::new("windows-only", Severity::Advice);
 
     pub const fn new(name: &'static str, severity: Severity) -> Kind {
@@ -104,13 +108,23 @@ pub struct Finding {
     pub grid: Vec<String>,
     /// The last that the program showed, or the compiler's errors.
     pub screen: String,
+    pub mismatch: Option<Mismatch>,
 }
 
 impl Finding {
     /// One that no input is needed to show.
     pub fn plain(kind: Kind, message: impl Into<String>, screen: impl Into<String>) -> Finding {
         let (message, screen) = (message.into(), screen.into());
-        Finding { kind, check: None, input: Vec::new(), end_input: false, message, grid: Vec::new(), screen }
+        Finding {
+            kind,
+            check: None,
+            input: Vec::new(),
+            end_input: false,
+            message,
+            grid: Vec::new(),
+            screen,
+            mismatch: None,
+        }
     }
 
     pub fn is_failure(&self) -> bool {
@@ -140,36 +154,5 @@ impl Doubt {
         let package = name.map_or("a package".to_owned(), |name| format!("the package {name}"));
         let reason = format!("It needs {package}, which is not installed here.");
         Doubt { lacks_a_package: true, ..Doubt::new(None, reason, transcript) }
-    }
-}
-
-/// A line that is not the golden transcript's.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Difference {
-    /// The same for every student and fixture that has this difference.
-    pub id: String,
-    /// `None` where a line is extra, or missing.
-    pub expected: Option<String>,
-    pub actual: Option<String>,
-    pub whitespace_only: bool,
-    /// All that have it; the first is the example.
-    pub fixtures: Vec<String>,
-    /// Only hidden fixtures have it.
-    pub is_hidden: bool,
-    /// What had been typed in the example.
-    pub input: Vec<String>,
-    /// The golden transcript before the line, and after it to the end of that screen.
-    pub context: [String; 2],
-}
-
-impl Difference {
-    /// In one line.
-    pub fn summary(&self) -> String {
-        let quoted = |line: &String| format!("{:?}", shorten(line, 160));
-        match (&self.expected, &self.actual) {
-            (Some(expected), Some(actual)) => format!("{} in place of {}", quoted(actual), quoted(expected)),
-            (Some(expected), None) => format!("{} is missing", quoted(expected)),
-            (None, actual) => format!("{} is extra", actual.as_ref().map(quoted).unwrap_or_default()),
-        }
     }
 }

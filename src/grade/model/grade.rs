@@ -4,7 +4,7 @@
 
 use serde::Serialize;
 
-use super::{Additions, Check, Decision, Difference, GradedMend, Query, Student};
+use super::{Additions, Change, Check, Decision, Difference, Finding, GradedMend, Query, Student};
 use crate::base::text::one_line;
 
 pub const SCHEMA: u32 = 1;
@@ -52,6 +52,11 @@ pub struct GradedFinding {
     pub message: String,
     pub board: Vec<String>,
     pub screen: String,
+    /// The fixture that it loses and the golden transcript, unless they are hidden.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fixture: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
     pub replay: String,
     /// By the assignment, or by a person's decision.
     pub waived: bool,
@@ -59,6 +64,25 @@ pub struct GradedFinding {
     pub decision: Option<Decision>,
     #[serde(skip)]
     pub costs_points: bool,
+    /// For staff only: one that loses a fixture, with nothing hidden.
+    #[serde(skip)]
+    pub whole: Option<Finding>,
+}
+
+impl GradedFinding {
+    pub fn loses(&self, fixture: &str) -> bool {
+        self.whole.iter().flat_map(|whole| &whole.mismatch).any(|mismatch| mismatch.fixture == fixture)
+    }
+
+    /// As staff may see it.
+    pub fn revealed(&self) -> GradedFinding {
+        let Some(Finding { input, message, screen, mismatch: Some(mismatch), .. }) = self.whole.clone() else {
+            return self.clone();
+        };
+        let (fixture, expected) = (Some(one_line(&mismatch.fixture)), Some(mismatch.expected));
+        let input = input.iter().map(|line| one_line(line)).collect();
+        GradedFinding { input, message: one_line(&message), screen, fixture, expected, ..self.clone() }
+    }
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -82,6 +106,7 @@ pub struct ShownDifference {
     pub expected: Option<String>,
     pub actual: Option<String>,
     pub whitespace_only: bool,
+    pub change: Change,
     /// For staff only.
     #[serde(skip)]
     pub whole: Difference,
@@ -94,11 +119,12 @@ impl ShownDifference {
             id: difference.id.clone(),
             decision,
             hidden,
-            fixture: shown.map(|shown| one_line(&shown.fixtures[0])),
+            fixture: shown.map(|shown| one_line(&shown.fixture)),
             input: shown.iter().flat_map(|shown| &shown.input).map(|line| one_line(line)).collect(),
             expected: shown.and_then(|shown| shown.expected.clone()),
             actual: shown.and_then(|shown| shown.actual.clone()),
             whitespace_only: difference.whitespace_only,
+            change: difference.change,
             whole: difference.clone(),
         }
     }

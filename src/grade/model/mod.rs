@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod case;
+mod comparison;
 mod evidence;
 mod function;
 mod grade;
@@ -19,6 +20,7 @@ mod transcript;
 
 pub use by_hand::*;
 pub use case::*;
+pub use comparison::*;
 pub use evidence::*;
 pub use function::*;
 pub use grade::*;

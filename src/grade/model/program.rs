@@ -36,11 +36,19 @@ pub trait Program: Send {
                 transcript.push(Some(line), self.type_line(line)?);
             }
         }
-        for _ in 0..if end_input { MOST_ENDS_OF_INPUT } else { 0 } {
+        if end_input {
+            self.end_all_input(&mut transcript)?;
+        }
+        Ok(transcript)
+    }
+
+    /// Ends the input for as long as the program asks for more.
+    fn end_all_input(&mut self, transcript: &mut Transcript) -> Result<()> {
+        for _ in 0..MOST_ENDS_OF_INPUT {
             if *transcript.stop() == Stop::Waiting {
                 transcript.push(None, self.end_input()?);
             }
         }
-        Ok(transcript)
+        Ok(())
     }
 }

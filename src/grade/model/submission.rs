@@ -56,9 +56,18 @@ impl Submission {
 
     /// A hex hash of paths, modes and contents.
     pub fn digest(&self) -> String {
+        self.hash(true)
+    }
+
+    /// The digest that it would have if no file were executable, which a `chmod` or a checkout leaves as it is.
+    pub fn digest_without_modes(&self) -> String {
+        self.hash(false)
+    }
+
+    fn hash(&self, with_modes: bool) -> String {
         let mut hasher = blake3::Hasher::new();
         for file in &self.files {
-            for part in [file.path.as_bytes(), &[u8::from(file.executable)], &file.bytes] {
+            for part in [file.path.as_bytes(), &[u8::from(with_modes && file.executable)], &file.bytes] {
                 // The length keeps bytes from moving unnoticed between neighbouring parts.
                 hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
             }

@@ -1,19 +1,12 @@
 //! How the questions of partial credit are put.
 
-use super::question::{Question, Topic};
+use super::question::{Question, Topic, ask};
 use crate::model::{Grade, Query, QueryKind};
 
 pub fn open(grade: &Grade) -> impl Iterator<Item = Question> {
     grade.queries.iter().filter(|query| query.decision.is_none()).map(|Query { id, kind, summary, sides, .. }| {
         let [expected, actual] = sides.clone();
-        Question {
-            id: id.clone(),
-            topic: Topic::Query(*kind),
-            summary: summary.clone(),
-            expected,
-            actual,
-            stakes: Vec::new(),
-        }
+        ask(id, Topic::Query(*kind), summary.clone(), expected, actual)
     })
 }
 

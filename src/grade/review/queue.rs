@@ -32,8 +32,15 @@ struct Queued {
     files: BTreeMap<String, String>,
 }
 
-/// No copy, checkout or restored backup has the same.
+/// No copy, checkout or restored backup has the same, and a `chmod` leaves it.
 fn identity(path: &Path) -> Option<String> {
+    let file = fs::metadata(path).ok()?;
+    let made = file.created().or(file.modified()).ok()?.duration_since(std::time::UNIX_EPOCH).ok()?;
+    Some(format!("{} made {}", file.ino(), made.as_nanos()))
+}
+
+/// As the first release noted it.
+fn earlier_identity(path: &Path) -> Option<String> {
     fs::metadata(path).ok().map(|file| format!("{} {}.{}", file.ino(), file.ctime(), file.ctime_nsec()))
 }
 
@@ -56,7 +63,13 @@ pub fn collect_decisions(assignment: &Path, keep: bool) -> Result<Decisions> {
         let Some((id, side)) = snapshot.info("question").and_then(|text| text.split_once(' ')) else { continue };
         let decision = match side {
             "actual" => Decision::Accept,
-            _ if queued.files.get(id) == identity(&path).as_ref() => Decision::Reject,
+            _ if [identity(&path), earlier_identity(&path)]
+                .iter()
+                .flatten()
+                .any(|known| queued.files.get(id) == Some(known)) =>
+            {
+                Decision::Reject
+            }
             _ => continue,
         };
         if !all.contains_key(id) {
@@ -77,9 +90,7 @@ pub struct Queue(BTreeMap<String, (Question, Vec<String>)>);
 impl Queue {
     pub fn add(&mut self, student: &str, question: Question) {
         let (known, students) = self.0.entry(question.id.clone()).or_insert_with(|| (question.clone(), Vec::new()));
-        if question.expected.len() < known.expected.len() {
-            *known = question;
-        }
+        known.merge(question);
         if students.last().is_none_or(|last| last != student) {
             students.push(student.to_owned());
         }
@@ -129,6 +140,14 @@ fn describe(question: &Question, students: &[String]) -> String {
         Topic::Wording => ("Wording", "the difference is fine", "it is not"),
         Topic::Whitespace => ("Whitespace only (· is a space, ¶ a line's end)", "the difference is fine", "it is not"),
         Topic::Query(kind) => super::query::words(kind),
+        Topic::Style => {
+            ("Style (case, punctuation, spacing, number format)", "all such differences are fine", "they are not")
+        }
+        Topic::Order => {
+            ("The order of questions differs; each was answered by its prompt", "that order is fine", "it is not")
+        }
+        Topic::Unclear => ("Wording or answer?", "each line shown means what it replaces", "one does not"),
+        Topic::Lost => ("A lost fixture", "overrule the grader", "the fixture stays lost"),
         Topic::Unsure => ("Unsure", "the program is right", "it is wrong"),
         Topic::Finding => ("The judge found", "overrule the judge", "the finding stands"),
     };

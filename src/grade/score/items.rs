@@ -172,7 +172,11 @@ impl Scorer<'_> {
 
     /// What could not be tried stands or falls with whatever was in the way.
     fn untested(&self) -> Vec<Reason> {
-        let obstacles = self.grade.findings.iter().filter(|found| !found.advisory && !self.evidence.ran_out_of_time);
+        let obstacles = self
+            .grade
+            .findings
+            .iter()
+            .filter(|found| !found.advisory && found.whole.is_none() && !self.evidence.ran_out_of_time);
         let note = if self.evidence.built {
             "An earlier fault kept this from being tried."
         } else {
@@ -185,8 +189,7 @@ impl Scorer<'_> {
 
     fn wording(&self, item: &Item) -> Vec<Reason> {
         let differences = self.grade.differences.iter();
-        let differences =
-            differences.filter(|shown| item.fixtures.iter().any(|name| shown.whole.fixtures.contains(name)));
+        let differences = differences.filter(|shown| item.fixtures.iter().any(|name| shown.whole.is_in(name)));
         let note = |decision| {
             if decision == Some(Decision::Reject) {
                 "The output differs from what is expected."
@@ -194,6 +197,19 @@ impl Scorer<'_> {
                 "A difference in the output awaits review."
             }
         };
-        differences.map(|shown| Reason::decided(shown.decision, note(shown.decision), &shown.id)).collect()
+        let wrong = self
+            .grade
+            .findings
+            .iter()
+            .filter(|found| found.costs_points && item.fixtures.iter().any(|name| found.loses(name)));
+        let wrong = wrong.map(|found| Reason::decided(Some(Decision::Reject), &found.message, &found.id));
+        let mut reasons: Vec<Reason> = wrong
+            .chain(differences.map(|shown| Reason::decided(shown.decision, note(shown.decision), &shown.id)))
+            .collect();
+        // Once the points are lost, nobody need be asked about the rest.
+        let is_lost = reasons.iter().any(|reason| reason.state == State::Lost);
+        reasons.retain(|reason| !is_lost || reason.state != State::Pending);
+        reasons.dedup_by(|a, b| a.cause == b.cause && a.state == b.state);
+        reasons
     }
 }

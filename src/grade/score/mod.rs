@@ -1,6 +1,7 @@
 //! The rubric, the evidence and people's decisions make one result record. Nothing is run or read here.
 
 mod by_hand;
+mod differences;
 mod items;
 mod late;
 mod mend;
@@ -16,7 +17,7 @@ use crate::base::files::digest;
 use crate::base::text::{one_line, printable, shell_word};
 use crate::model::{
     Check, Decision, Decisions, Doubt, Evidence, Finding, Grade, GradedDoubt, GradedFinding, Kind, Rubric, SCHEMA,
-    Severity, ShownDifference, Verdict,
+    Severity, Verdict,
 };
 
 /// Schema 1 gives every finding an area, and gave this one to those that are about the whole program.
@@ -39,10 +40,10 @@ pub fn grade(submission: &str, evidence: &Evidence, context: Context) -> Grade {
 
 fn as_it_stands(submission: &str, evidence: &Evidence, context: Context) -> Grade {
     let by_default = context.rubric.and_then(|rubric| rubric.default_decision);
-    let differences = evidence.differences.iter().map(|difference| {
-        let decision = context.decisions.get(&difference.id).copied().or(by_default);
-        ShownDifference::new(difference, difference.is_hidden, decision)
-    });
+    let differences = evidence
+        .differences
+        .iter()
+        .flat_map(|difference| differences::decide(difference, context.decisions, by_default));
     let mut grade = Grade {
         schema: SCHEMA,
         submission: one_line(submission),
@@ -72,20 +73,38 @@ fn as_it_stands(submission: &str, evidence: &Evidence, context: Context) -> Grad
 fn graded_doubt(doubt: &Doubt, evidence: &Evidence, context: Context) -> GradedDoubt {
     // Two programs that look alike at first may not be, so each is decided by itself.
     let check = doubt.check.as_ref().map_or(String::new(), |check| format!("{:?}", check.name()));
-    let id = digest(&["unsure", &evidence.digest, &check]);
+    let [id, earlier_id] =
+        [&evidence.digest, &evidence.digest_with_modes].map(|files| digest(&["unsure", files, &check]));
     let (reason, transcript, area) = (one_line(&doubt.reason), doubt.transcript.clone(), doubt.check.clone());
-    GradedDoubt { reason, transcript, area, decision: context.decisions.get(&id).copied(), id }
+    GradedDoubt {
+        reason,
+        transcript,
+        area,
+        decision: context.decisions.get(&id).or(context.decisions.get(&earlier_id)).copied(),
+        id,
+    }
 }
 
 fn graded_finding(finding: &Finding, evidence: &Evidence, context: Context) -> GradedFinding {
     let kind = finding.kind.name.to_string();
-    let subject = if finding.kind == Kind::BUILD_FAILED { &evidence.digest } else { &finding.message };
-    let id = digest(&["finding", &kind, &finding.input.join("\n"), subject]);
+    let id_of = |submission: &str| {
+        let subject = match &finding.mismatch {
+            _ if finding.kind == Kind::BUILD_FAILED => submission,
+            // Overruling a lost fixture holds for that very transcript.
+            Some(mismatch) => &format!("{}\n{}", mismatch.fixture, finding.screen),
+            None => &finding.message,
+        };
+        digest(&["finding", &kind, &finding.input.join("\n"), subject])
+    };
+    let (id, earlier_id) = (id_of(&evidence.digest), id_of(&evidence.digest_with_modes));
     // The first release was unsure of code that is in no source file, and what was decided then stands.
-    let as_doubt =
-        (finding.kind == Kind::BUILD_FAILED && evidence.mend.is_some()).then(|| digest(&["unsure", subject, ""]));
-    let decision =
-        [Some(&id), as_doubt.as_ref()].into_iter().flatten().find_map(|id| context.decisions.get(id)).copied();
+    let as_doubt = (finding.kind == Kind::BUILD_FAILED && evidence.mend.is_some())
+        .then(|| digest(&["unsure", &evidence.digest_with_modes, ""]));
+    let decision = [Some(&id), Some(&earlier_id), as_doubt.as_ref()]
+        .into_iter()
+        .flatten()
+        .find_map(|id| context.decisions.get(id))
+        .copied();
     let waived =
         decision == Some(Decision::Accept) || context.rubric.is_some_and(|rubric| rubric.waived.contains(&kind));
     let words: Vec<String> = finding.input.iter().map(|line| shell_word(line)).collect();
@@ -94,7 +113,7 @@ fn graded_finding(finding: &Finding, evidence: &Evidence, context: Context) -> G
         true => format!("ttt-grade transcript{end} < /dev/null {}", context.target),
         false => format!("printf '%s\\n' {} | ttt-grade transcript{end} {}", words.join(" "), context.target),
     };
-    GradedFinding {
+    let graded = GradedFinding {
         kind,
         advisory: !finding.is_failure() || waived,
         area: finding.check.clone().unwrap_or(Check::Rule(DEFAULT_AREA.into())),
@@ -107,5 +126,13 @@ fn graded_finding(finding: &Finding, evidence: &Evidence, context: Context) -> G
         id,
         decision,
         costs_points: finding.kind.severity != Severity::Advice && !waived,
+        fixture: None,
+        expected: None,
+        whole: finding.mismatch.is_some().then(|| finding.clone()),
+    };
+    if finding.mismatch.as_ref().is_none_or(|mismatch| !mismatch.is_hidden) {
+        return graded.revealed();
     }
+    let (input, screen, replay) = Default::default();
+    GradedFinding { message: "A hidden test fails.".to_owned(), input, screen, replay, ..graded }
 }

@@ -5,8 +5,6 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::masking::Masked;
-
 const MOST_CHANGED_LINES: usize = 60;
 const LONGEST_LINE: usize = 2000;
 /// Any two sentences are about this alike by chance.
@@ -17,6 +15,22 @@ const NO_PAIR: f64 = 3.0;
 
 /// Indices into the expected and the actual lines; a line that is missing or extra has only one.
 pub type Pair = (Option<usize>, Option<usize>);
+
+/// A line with its values taken out.
+pub struct Masked {
+    pub text: String,
+    /// What is left, as it is compared.
+    pub shape: String,
+    pub values: Vec<String>,
+    /// A part of a picture, not a message.
+    pub is_drawing: bool,
+}
+
+impl Masked {
+    pub fn agrees_with(&self, other: &Masked) -> bool {
+        self.shape == other.shape && self.values == other.values
+    }
+}
 
 pub struct Screen {
     pub expected: Vec<Masked>,
@@ -168,11 +182,9 @@ fn likeness(first: &str, second: &str) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checks::transcript::masking::mask_lines;
-    use crate::model::Comparison;
 
     fn lines(text: &str) -> Vec<Masked> {
-        mask_lines(text, Comparison::IgnoreWhitespace, |line| Masked::new(line, &[], |_, _, _| None))
+        text.lines().map(|line| Masked::new(line, &[], |_, _, _| None)).collect()
     }
 
     /// The pairs of the last screen.

@@ -1,147 +1,206 @@
-//! Plays each case, and compares what the program shows with the golden transcript.
+//! Compares what a program shows with the golden transcripts. Machines check answers, and people decide only wording.
+//!
+//! `reference` learns from all golden transcripts which words and numbers are answers. `play` and `habits` type each
+//! case to the program. `reading` sets the runs beside the golden ones: `drawings`, `values` and `messages` check the
+//! answers and link lines that mean the same, `wording` names how linked lines differ, and `report` makes the evidence.
+//! `docs/comparing.md` gives the rules.
 
 mod align;
-mod differences;
-mod masking;
+mod carriers;
+mod drawings;
+pub mod format1;
+mod given;
+mod habits;
+mod line;
+mod links;
+mod messages;
+mod number;
+mod play;
+mod reading;
+mod reference;
+mod report;
+mod screen;
+mod slots;
+#[cfg(test)]
+mod tests;
+mod text_values;
+mod values;
+mod wildcards;
+mod wording;
 
-pub use align::Screen;
+use std::collections::BTreeSet;
+
 use anyhow::Result;
-pub use masking::Masked;
+use format1::OldNotation;
+use links::{Links, Note, Segment};
+use play::{Habit, Run};
+use reading::Reading;
+use reference::Reference;
 
-use crate::base::text::{printable, shorten};
-use crate::model::{Case, Check, Comparison, Difference, Doubt, Evidence, Pace, Program, Stop, Transcript, Trial};
+use crate::model::{Case, Change, Check, Comparison, Doubt, Evidence, Mode, Pace, Program, Stop, Trial};
 
-/// What is known of one kind of program's screens. The methods given here suit any program.
+/// How many of the habits that keep in step on one case are tried on all.
+const MOST_HABITS: usize = 4;
+
+/// What is known of one kind of program. The methods given here suit any program.
 pub trait Notation {
     /// How many of the lines of the case with this index can fairly be typed, if not all.
     fn sound_lines(&self, _index: usize, _case: &Case) -> Option<usize> {
         None
     }
 
-    /// Whether a closing pause or an exit status is a difference.
-    fn compares_endings(&self) -> bool {
-        true
+    /// Another check has held its answers to the rules, which may allow more than the reference does. So a
+    /// different answer is left to a person, and how it closes does not count.
+    fn is_judged(&self) -> bool {
+        false
     }
 
-    fn mask(&self, line: &str, case: &Case, screen: usize) -> Masked {
-        Masked::new(line, &case.input[..screen], |_, _, _| None)
+    /// Rows of single digits are cells, not lists.
+    fn draws_a_board(&self) -> bool {
+        false
     }
 
-    /// Values of one sort make one difference. `wanted` is the value that `line` has in this place.
-    fn sort_of_value(&self, _case: &Case, _line: &Masked, _wanted: &str, value: &str) -> String {
-        value.to_owned()
+    fn first_release(&self) -> &dyn OldNotation {
+        &AnyProgram
     }
-
-    /// Gives one shape to lines that differ only in their values, where that takes all screens to see.
-    fn unify_shapes(&self, _screens: &mut [Screen]) {}
-
-    /// Cuts runs short where they no longer take the lines for what they are.
-    fn keep_in_step(&self, _runs: Vec<(&Case, &mut Shown)>) {}
 }
 
 pub struct AnyProgram;
 
 impl Notation for AnyProgram {}
 
+impl OldNotation for AnyProgram {}
+
 pub struct Comparer<'a> {
     pub cases: &'a [Case],
-    pub comparison: Comparison,
+    pub comparison: &'a Comparison,
     pub notation: &'a dyn Notation,
 }
 
-/// What one case showed.
-#[derive(Clone, Default, PartialEq)]
-pub struct Shown {
-    /// Each is compared with the golden screen of the same number.
-    pub screens: Vec<String>,
-    pub wrong_ending: Option<WrongEnding>,
-}
-
-#[derive(Clone, PartialEq)]
-pub struct WrongEnding {
-    pub screen: usize,
-    pub wanted: String,
-    /// What tells this ending from others.
-    pub label: String,
-    pub actual: String,
-}
+/// For each case; `None` if none of it can be compared.
+type Runs = Vec<Option<Run>>;
 
 impl Comparer<'_> {
-    /// A difference that a quick pace finds is confirmed at a fresh one.
+    /// What a quick pace finds is confirmed at a fresh one.
     pub fn compare(&self, program: &mut dyn Program, pace: Pace, evidence: &mut Evidence) -> Result<()> {
-        let mut play = |index| self.play(index, program, pace, evidence);
-        let shown: Vec<_> = (0..self.cases.len()).map(&mut play).collect::<Result<_>>()?;
-        let found = self.differences(shown.clone());
-        for (index, case) in self.cases.iter().enumerate().filter(|_| pace == Pace::Quick) {
-            let is_example = found.iter().any(|difference| difference.fixtures[0] == case.name);
-            if is_example && self.play(index, program, Pace::Fresh, evidence)? != shown[index] {
+        let reference = Reference::new(self.cases, self.comparison, self.notation);
+        let plain = self.play_all(program, pace, &Habit::default())?;
+        let (habit, runs) = self.get_in_step(&reference, program, pace, &plain)?;
+        let reading = self.read(&reference, &runs);
+        let mut seen = BTreeSet::new();
+        let examples = reading.notes.iter().filter(|note| seen.insert(&note.key) || note.is_fault);
+        for index in examples.map(|note| reading.segments[note.segment].run).collect::<BTreeSet<_>>() {
+            let transcript = |run: &Option<Run>| run.as_ref().map(|run| run.transcript.render());
+            if pace == Pace::Quick
+                && transcript(&self.play(index, program, Pace::Fresh, &habit)?) != transcript(&runs[index])
+            {
                 return self.compare(program, Pace::Fresh, evidence);
             }
         }
-        evidence.differences = found;
-        let compared = self.cases.iter().zip(&shown).filter(|(_, shown)| shown.is_some());
-        evidence.trials.extend(compared.map(|(case, _)| Trial::passed(Check::Wording, &case.name)));
+        let mut right = Vec::new();
+        for (index, (case, run)) in self.cases.iter().zip(&runs).enumerate() {
+            let Some(run) = run else { continue };
+            let stop = run.transcript.stop();
+            if let Some(package) = stop.missing_package() {
+                // The name comes from the program, which could make it out of a hidden fixture's input.
+                let doubt = match case.is_hidden {
+                    true => Doubt::missing_package(None, String::new()),
+                    false => Doubt::missing_package(Some(package), stop.label()),
+                };
+                if evidence.doubts.iter().all(|known| known.reason != doubt.reason) {
+                    evidence.doubts.push(doubt);
+                }
+                continue;
+            }
+            let notes = || reading.notes.iter().filter(|note| reading.segments[note.segment].run == index);
+            let mut trial = Trial::passed(Check::Wording, &case.name);
+            let loses = !self.notation.is_judged() || (run.is_whole && stop.is_breakdown());
+            if let Some(fault) = notes().find(|note| note.is_fault && loses) {
+                let is_reordered = !habit.goes_by_prompt && habits::asks_in_another_order(case, run);
+                let finding = report::finding(case, run, fault, is_reordered);
+                trial.failed_by.push(finding.kind.name.to_string());
+                evidence.findings.push(finding);
+            } else {
+                let is_asked = |note: &&Note| self.comparison.mode != Mode::Answers || note.change > Change::Wording;
+                right.extend(notes().filter(is_asked).cloned());
+            }
+            evidence.trials.push(trial);
+        }
+        if !right.is_empty() {
+            let old = format1::differences(self.cases, self.comparison.mode, self.notation.first_release(), &plain);
+            evidence.differences.extend(report::differences(&reading, right, &old));
+        }
         Ok(())
     }
 
-    fn differences(&self, mut played: Vec<Option<Shown>>) -> Vec<Difference> {
-        let runs = self.cases.iter().zip(&mut played).filter_map(|(case, shown)| Some((case, shown.as_mut()?)));
-        self.notation.keep_in_step(runs.collect());
-        differences::of(self, &played)
+    fn read<'a>(&self, reference: &'a Reference, runs: &Runs) -> Reading<'a> {
+        Reading::of(reference, runs, !self.notation.is_judged())
     }
 
-    /// `None` if none of it can be compared.
-    fn play(
+    /// The habit that leaves the fewest runs wrong, and the runs under it.
+    fn get_in_step(
         &self,
-        index: usize,
+        reference: &Reference,
         program: &mut dyn Program,
         pace: Pace,
-        evidence: &mut Evidence,
-    ) -> Result<Option<Shown>> {
-        let case = &self.cases[index];
-        let sound = self.notation.sound_lines(index, case);
-        let lines = &case.input[..sound.unwrap_or(usize::MAX).min(case.golden.screens.len() - 1)];
-        program.set_up(&case.setup)?;
-        let transcript = program.play(pace, lines, case.end_input && sound.is_none())?;
-        if let Some(package) = transcript.stop().missing_package() {
-            // The name comes from the program, which could make it out of a hidden fixture's input.
-            let doubt = match case.is_hidden {
-                true => Doubt::missing_package(None, String::new()),
-                false => Doubt::missing_package(Some(package), transcript.stop().label()),
-            };
-            if evidence.doubts.iter().all(|known| known.reason != doubt.reason) {
-                evidence.doubts.push(doubt);
+        plain: &Runs,
+    ) -> Result<(Habit, Runs)> {
+        let mut best = (Habit::default(), plain.clone());
+        let mut wrong = self.read(reference, plain).wrong_runs();
+        let distance =
+            |runs: &Runs, index: usize| runs[index].as_ref().map_or(0, |run| habits::distance(&self.cases[index], run));
+        let is_out_of_step = |&index: &usize| distance(plain, index) > usize::from(!wrong.contains(&index));
+        let probe = (0..self.cases.len())
+            .filter(is_out_of_step)
+            .min_by_key(|&index| (!wrong.contains(&index), self.cases[index].input.len()));
+        if let Some((index, Some(run))) = probe.map(|index| (index, &plain[index])) {
+            let sound = self.notation.sound_lines(index, &self.cases[index]);
+            let case = &self.cases[index];
+            let mut candidates = habits::candidates(case, run, |habit| play::play(program, pace, case, sound, habit))?;
+            candidates.sort_by_cached_key(|(_, run)| {
+                let alone = (0..self.cases.len()).map(|other| (other == index).then(|| run.clone())).collect();
+                (
+                    self.read(reference, &alone).notes.iter().filter(|note| note.is_fault).count(),
+                    habits::distance(case, run),
+                )
+            });
+            for (habit, _) in candidates.into_iter().take(MOST_HABITS) {
+                let runs = self.play_all(program, pace, &habit)?;
+                // A question that comes only at times answers something that was typed.
+                let is_always_asked = habit.extra.is_empty()
+                    || runs.iter().flatten().all(|run| !run.extra_prompts.is_empty() || !run.is_whole);
+                let now_wrong = self.read(reference, &runs).wrong_runs();
+                let is_in_step = (0..runs.len()).all(|index| distance(&runs, index) == 0)
+                    && distance(plain, index) > 1
+                    && (!habit.extra.is_empty() || wrong.is_empty());
+                if is_always_asked
+                    && (now_wrong.len() < wrong.len()
+                        || (now_wrong.len() == wrong.len() && is_in_step && best.0 == Habit::default()))
+                {
+                    (best, wrong) = ((habit, runs), now_wrong);
+                    if wrong.is_empty() {
+                        break;
+                    }
+                }
             }
-            return Ok(None);
         }
-        let never_started = sound.is_some() && transcript.steps[0].stop != Stop::Waiting;
-        Ok((!never_started).then(|| self.cut(case, &transcript, sound.is_none())))
+        if !wrong.is_empty() && reading::answers_at_other_times(reference, &best.1) {
+            let regrouped: Runs = best.1.iter().map(|run| run.as_ref().map(Run::regrouped)).collect();
+            if self.read(reference, &regrouped).wrong_runs().len() < wrong.len() {
+                best.1 = regrouped;
+            }
+        }
+        Ok(best)
     }
 
-    fn cut(&self, case: &Case, transcript: &Transcript, is_whole: bool) -> Shown {
-        let mut shown = Shown::default();
-        for (screen, step) in transcript.steps.iter().enumerate().take(case.golden.screens.len()) {
-            let (is_last, broke_down) = (screen + 1 == case.golden.screens.len(), step.stop.is_breakdown());
-            let ends_wrongly = match is_last {
-                true => !case.golden.ends_with(&step.stop) && (broke_down || self.notation.compares_endings()),
-                false => step.stop != Stop::Waiting,
-            };
-            if ends_wrongly && !is_whole {
-                break;
-            }
-            if !ends_wrongly || (is_last && !broke_down) {
-                let text = printable(&step.text);
-                shown.screens.push(text.strip_suffix('\n').filter(|_| is_last).unwrap_or(&text).to_owned());
-            }
-            if ends_wrongly {
-                let wanted = if is_last { case.golden.ending.clone() } else { Stop::Waiting.label() };
-                let (label, last_words) = (step.stop.label(), transcript.passages().last());
-                let last_words = last_words.filter(|_| broke_down || !is_last).unwrap_or_default();
-                let actual = format!("{}\n{label}", shorten(last_words.trim_end(), 1000)).trim_start().to_owned();
-                shown.wrong_ending = Some(WrongEnding { screen, wanted, label, actual });
-                break;
-            }
-        }
-        shown
+    fn play_all(&self, program: &mut dyn Program, pace: Pace, habit: &Habit) -> Result<Runs> {
+        (0..self.cases.len()).map(|index| self.play(index, program, pace, habit)).collect()
+    }
+
+    fn play(&self, index: usize, program: &mut dyn Program, pace: Pace, habit: &Habit) -> Result<Option<Run>> {
+        let case = &self.cases[index];
+        let run = play::play(program, pace, case, self.notation.sound_lines(index, case), habit)?;
+        let has_started = run.is_whole || run.transcript.steps[0].stop == Stop::Waiting;
+        Ok(has_started.then_some(run))
     }
 }

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::allowance::Allowance;
 use super::overview::bugs_of;
-use crate::base::text::{decode, one_line, visible_whitespace};
+use crate::base::text::{decode, name_invisible, one_line, visible_whitespace};
 use crate::model::{
     Decision, Grade, GradedFinding, Row, Score, ShownDifference, Status, Submission, SubmittedFile, is_dependency,
     is_source,
@@ -84,7 +84,6 @@ impl<'a> StudentView<'a> {
 }
 
 fn cards(grade: &Grade, mut room: Allowance) -> Vec<Card> {
-    // There is one finding for each kind at most, so all are shown.
     let mut cards: Vec<Card> = grade.findings.iter().map(|found| finding(found, &mut room)).collect();
     cards.extend(grade.doubts.iter().map(|doubt| Card {
         heading: "Unsure".to_owned(),
@@ -107,6 +106,7 @@ fn decided(decision: Option<Decision>) -> Card {
 }
 
 fn finding(found: &GradedFinding, room: &mut Allowance) -> Card {
+    let found = &found.revealed();
     let (tone, standing) = match () {
         _ if found.waived => ("good", "waived"),
         _ if found.costs_points => ("bad", "costs points"),
@@ -118,17 +118,23 @@ fn finding(found: &GradedFinding, room: &mut Allowance) -> Card {
         standing,
         heading: found.kind.clone(),
         message: found.message.clone(),
-        typed: typed(&found.input),
+        typed: room.take(&typed(&found.input)),
         board: found.board.iter().map(cells).collect(),
-        screen: room.take(&found.screen),
+        screen: if found.expected.is_some() { String::new() } else { room.take(&found.screen) },
         replay: if found.input.is_empty() { String::new() } else { found.replay.clone() },
-        diff: Vec::new(),
+        diff: found
+            .expected
+            .iter()
+            .flat_map(|expected| {
+                [(Line::Expected, room.take(expected.trim_end())), (Line::Printed, room.take(found.screen.trim_end()))]
+            })
+            .collect(),
     }
 }
 
 fn difference(shown: &ShownDifference, room: &mut Allowance) -> Card {
     let whole = &shown.whole;
-    let side = |line: &String| if whole.whitespace_only { visible_whitespace(line) } else { line.clone() };
+    let side = |line: &String| if whole.whitespace_only { visible_whitespace(line) } else { name_invisible(line) };
     let context = |text: &str| (!text.is_empty()).then(|| text.trim_end_matches('\n').to_owned());
     let lines = [
         (Line::Same, context(&whole.context[0])),
@@ -139,7 +145,10 @@ fn difference(shown: &ShownDifference, room: &mut Allowance) -> Card {
     let hidden = if shown.hidden { " Students do not see this." } else { "" };
     Card {
         heading: if whole.whitespace_only { "Whitespace-only difference" } else { "Difference" }.to_owned(),
-        message: room.take(&format!("In {}.{hidden}", whole.fixtures.join(", "))),
+        message: room.take(&format!(
+            "In {}.{hidden}",
+            whole.occurrences.iter().map(|place| &*place.fixture).collect::<Vec<_>>().join(", ")
+        )),
         typed: room.take(&typed(&whole.input)),
         diff: lines.into_iter().filter_map(|(line, text)| Some((line, room.take(&text?)))).collect(),
         ..decided(shown.decision)

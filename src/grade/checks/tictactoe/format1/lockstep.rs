@@ -2,10 +2,9 @@
 //!
 //! After one extra question every later screen would differ. That is one difference, and it is told as one.
 
-use super::Handout;
-use super::notation::{MARKS, has_words};
-use super::position::Rules;
-use crate::checks::transcript::{Shown, WrongEnding};
+use super::{Handout, MARKS, has_words};
+use crate::checks::tictactoe::position::Rules;
+use crate::checks::transcript::format1::{Shown, WrongEnding};
 use crate::model::Case;
 
 const NOT_COMPARED: &str = "the rest could not be compared";
@@ -39,8 +38,7 @@ impl Shown {
     /// Programs that stop with the same `note` and `question` share the difference.
     fn stop_at(&mut self, screen: usize, wanted: &str, question: &str, note: &str) {
         let actual = format!("{}\n{note}", last_line(&self.screens[screen]));
-        self.wrong_ending =
-            Some(WrongEnding { screen, wanted: wanted.to_owned(), label: format!("{question}{note}"), actual });
+        self.wrong_ending = Some(WrongEnding { wanted: wanted.to_owned(), label: format!("{question}{note}"), actual });
         self.screens.truncate(screen);
     }
 }

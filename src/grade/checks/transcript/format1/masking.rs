@@ -2,16 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::model::Comparison;
-
-pub struct Masked {
-    pub text: String,
-    /// What is left, as it is compared.
-    pub shape: String,
-    pub values: Vec<String>,
-    /// A part of a picture, not a message.
-    pub is_drawing: bool,
-}
+use crate::checks::transcript::align::Masked;
+use crate::model::Mode;
 
 const PLACEHOLDER: char = '\u{fffc}';
 
@@ -47,15 +39,11 @@ impl Masked {
         }
         Masked { text: text.to_owned(), shape, values, is_drawing: false }
     }
-
-    pub fn agrees_with(&self, other: &Masked) -> bool {
-        self.shape == other.shape && self.values == other.values
-    }
 }
 
-pub fn mask_lines(screen: &str, comparison: Comparison, mask: impl Fn(&str) -> Masked) -> Vec<Masked> {
+pub fn mask_lines(screen: &str, mode: Mode, mask: impl Fn(&str) -> Masked) -> Vec<Masked> {
     let mut lines: Vec<Masked> = screen.split('\n').map(mask).collect();
-    if comparison == Comparison::IgnoreWhitespace {
+    if mode != Mode::Exact {
         lines.retain(|line| !line.text.trim().is_empty());
         lines.iter_mut().for_each(|line| line.shape.retain(|c| !c.is_whitespace()));
     }

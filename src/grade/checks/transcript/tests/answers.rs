@@ -1,0 +1,258 @@
+//! Numbers and words as answers.
+
+use super::{Io, Lab};
+use crate::model::Change::*;
+
+fn weights(answer: impl Fn(i64, i64) -> String + Send) -> impl Fn(&mut Io) -> Option<()> + Send {
+    move |io| {
+        let (a, b) = (io.number("First? ")?, io.number("Second? ")?);
+        io.say(answer(a, b))
+    }
+}
+
+fn weights_lab() -> Lab {
+    Lab::new(&["3/8", "70/20", "1/12", "9/4"], weights(|a, b| format!("Heavier: {}\nLighter: {}", a.max(b), a.min(b))))
+}
+
+const ALL: &[usize] = &[0, 1, 2, 3];
+
+#[test]
+fn a_rewording_is_one_question_and_hides_no_number() {
+    let lab = weights_lab();
+    lab.expect(&[], &[], weights(|a, b| format!("Heavier:{}\n\n  Lighter: {}", a.max(b), a.min(b))));
+    let right = lab.expect(&[], &[Wording], weights(|a, b| format!("The top is {}\nLighter: {}", a.max(b), a.min(b))));
+    let wrong =
+        lab.expect(&[1], &[Wording], weights(|a, b| format!("The top is {}\nLighter: {}", a.max(b).min(69), a.min(b))));
+    assert_eq!(right.questions, wrong.questions);
+    assert_eq!(
+        wrong.evidence.findings[0].message,
+        "Wrong answer: it shows \"The top is 69\" where \"Heavier: 70\" is due."
+    );
+    lab.expect(ALL, &[], weights(|a, b| format!("Heavier: {}", a.max(b))));
+    lab.expect(&[], &[Wording; 2], weights(|a, b| format!("Place 1: {}\nPlace 2: {}", a.max(b), a.min(b))));
+    lab.expect(
+        &[],
+        &[Wording],
+        weights(|a, b| format!("Heavier: {0}\nHeavier: {0}\nLighter: {1}", a.max(b), a.min(b))),
+    );
+    lab.expect(ALL, &[], weights(|a, b| format!("Heavier: {a}\nHeavier: {b}\nLighter: {}", a.min(b))));
+}
+
+#[test]
+fn case_punctuation_and_number_format_are_one_question_for_everyone() {
+    let lab = weights_lab();
+    let first = lab.expect(&[], &[Style], weights(|a, b| format!("heavier = {}\nLighter: {}.0!", a.max(b), a.min(b))));
+    let second =
+        lab.expect(&[], &[Style], weights(|a, b| format!("=====\nHEAVIER: {}, Lighter: {}", a.max(b), a.min(b))));
+    let third =
+        lab.expect(&[], &[Style], weights(|a, b| format!("Hea\u{200b}vier: {}\nLighter: {}", a.max(b), a.min(b))));
+    assert!(first.questions == second.questions && first.questions == third.questions);
+    assert!(third.told().contains("<U+200B ZERO WIDTH SPACE>"), "{}", third.told());
+}
+
+#[test]
+fn swapped_values_are_wrong_under_any_names() {
+    let lab = weights_lab();
+    lab.expect(&[], &[Wording], weights(|a, b| format!("Lighter: {}\nHeavier: {}", a.min(b), a.max(b))));
+    lab.expect(ALL, &[], weights(|a, b| format!("Lighter: {}\nHeavier: {}", a.max(b), a.min(b))));
+    lab.expect(ALL, &[], weights(|a, b| format!("The light one is {} and the heavy one is {}", a.max(b), a.min(b))));
+    lab.expect(&[], &[Wording], weights(|a, b| format!("{} {}", a.max(b), a.min(b))));
+    lab.expect(ALL, &[], weights(|a, b| format!("{} {}", a.min(b), a.max(b))));
+    // Only a person knows which of these words means which.
+    let unknown = lab.answers_only().grade(weights(|a, b| format!("Top: {}\nBottom: {}", a.min(b), a.max(b))));
+    assert!(unknown.questions.values().any(|&change| change == Unclear));
+}
+
+#[test]
+fn an_echo_of_the_input_is_no_answer() {
+    let lab = Lab::new(&["3/8", "70/20", "1/12", "9/4"], weights(|a, b| format!("Heavier: {}", a.max(b))));
+    lab.expect(&[], &[Wording], weights(|a, b| format!("The larger of {a} and {b} is {}", a.max(b))));
+    lab.expect(ALL, &[], weights(|a, b| format!("The larger of {a} and {b} is {}", a.min(b))));
+    lab.expect(ALL, &[], weights(|a, b| format!("You typed {a} and {b}")));
+    let lab = Lab::new(&["3/8", "70/20"], weights(|a, b| format!("The sum of {a} and {b} is {}", a + b)));
+    lab.expect(&[], &[Wording], weights(|a, b| format!("Total: {}", a + b)));
+    lab.expect(&[0, 1], &[], weights(|a, b| format!("The sum of {a} and {a} is {}", a + b)));
+}
+
+fn about_a_number(answer: impl Fn(i64) -> String + Send) -> impl Fn(&mut Io) -> Option<()> + Send {
+    move |io| io.number("Number? ").and_then(|number| io.say(answer(number)))
+}
+
+#[test]
+fn spaces_between_digits_and_the_shape_of_a_table_count() {
+    let lab = Lab::new(&["83"], about_a_number(|n| format!("{} {}", n / 60, n % 60)));
+    lab.expect(&[0], &[], about_a_number(|_| "12 3".into()));
+    lab.expect(&[], &[Wording], about_a_number(|n| format!("{} h {} min", n / 60, n % 60)));
+    let list = |n: i64, gap: &str| (1..=n).map(|k| (k * 11).to_string()).collect::<Vec<_>>().join(gap);
+    let lab = Lab::new(&["2", "3", "5"], about_a_number(move |n| list(n, " ")));
+    lab.expect(&[], &[], about_a_number(move |n| list(n, "\n")));
+    lab.expect(&[2], &[Style], about_a_number(move |n| format!("[{}]", list(n.min(4), ", "))));
+    let table = |n: i64, gap: &str| (2..=n).map(|row| list(row, " ")).collect::<Vec<_>>().join(gap);
+    Lab::new(&["3", "4"], about_a_number(move |n| table(n, "\n"))).expect(
+        &[0, 1],
+        &[],
+        about_a_number(move |n| table(n, " ")),
+    );
+}
+
+#[test]
+fn a_word_that_varies_is_an_answer() {
+    let band = |n: i64| ["fail", "pass", "merit"][(n as usize / 35).min(2)];
+    let lab = Lab::new(
+        &["10", "40", "50", "80", "90"],
+        about_a_number(move |n| format!("Twice: {}\nResult: {}", 2 * n, band(n))),
+    );
+    let right = lab.expect(
+        &[],
+        &[Wording],
+        about_a_number(move |n| format!("Twice: {}\nThat is a {}!", 2 * n, band(n).to_uppercase())),
+    );
+    let wrong = lab.expect(
+        &[3, 4],
+        &[Wording],
+        about_a_number(move |n| format!("Twice: {}\nThat is a {}!", 2 * n, band(n.min(60)))),
+    );
+    assert_eq!(right.questions, wrong.questions);
+    lab.expect(&[1], &[Wording], about_a_number(move |n| format!("Doubled it is {}, so a {}", 2 * n, band(n - 6))));
+    lab.expect(
+        &[0],
+        &[],
+        about_a_number(move |n| format!("Twice: {}\nResult: {}", 2 * n, band(n).replace("fail", "None"))),
+    );
+    lab.expect(&[0, 1, 2, 3, 4], &[], about_a_number(|n| format!("Twice: {}\nGoodbye", 2 * n)));
+}
+
+#[test]
+fn other_words_for_an_answer_are_one_question_that_shows_each_pairing() {
+    let says =
+        |words: [&'static str; 2], odd: i64| about_a_number(move |n| words[usize::from(n % 2 == 1 && n != odd)].into());
+    let lab = Lab::new(&["2", "4", "6", "3", "5", "7"], says(["yes", "no"], 0)).answers_only();
+    let right = lab.expect(&[], &[Unclear], says(["True", "False"], 0));
+    assert_eq!(right.told(), "Unclear \"True\" in place of \"yes\"\nUnclear \"False\" in place of \"no\"");
+    assert_eq!(lab.expect(&[4], &[Unclear], says(["True", "False"], 5)).questions, right.questions);
+    assert_ne!(lab.expect(&[], &[Unclear], says(["False", "True"], 0)).questions, right.questions);
+    lab.expect(&[], &[Unclear], says(["Even: 1", "Even: 0"], 0));
+    lab.expect(&[0, 1, 2, 3, 4, 5], &[], says(["no", "yes"], 0));
+    let lab = Lab::new(&["2", "4", "3", "5"], says(["It is even", "It is odd"], 0));
+    lab.expect(&[], &[Wording, Unclear], says(["even", "not even"], 0));
+    let lab = Lab::new(&["2", "4", "3", "5"], says(["Even: 1", "Even: 0"], 0));
+    lab.expect(&[], &[Unclear, Unclear], says(["yes", "no"], 0));
+}
+
+#[test]
+fn text_made_from_the_input_is_an_answer() {
+    let about_text = |answer: fn(&str) -> String| {
+        move |io: &mut Io| io.ask("Enter a sentence: ").and_then(|text| io.say(answer(&text)))
+    };
+    fn backwards(text: &str) -> String {
+        text.split(' ').rev().collect::<Vec<_>>().join(" ")
+    }
+    let fixtures = ["the cat is here", "a sentence, short!", "Hello big World", "one"];
+    let lab = Lab::new(&fixtures, about_text(|text| format!("Reversed: {}", backwards(text))));
+    lab.expect(&[], &[Wording], about_text(|text| format!("The reversed sentence is {}", backwards(text))));
+    lab.expect(&[0, 1, 2], &[Wording], about_text(|text| format!("The reversed sentence is {text}")));
+    lab.expect(&[], &[Style], about_text(|text| format!("Reversed: {}", backwards(text).to_lowercase())));
+    lab.expect(&[1], &[], about_text(|text| format!("Reversed: {}", backwards(text).replace('!', ""))));
+    lab.expect(
+        &[0],
+        &[Wording],
+        about_text(|text| format!("Backwards {}", backwards(text).replace("the", "the null"))),
+    );
+    let lab = Lab::new(
+        &["level", "apple", "noon", "pear"],
+        about_text(|text| {
+            format!("{text} is {}a palindrome", if text.chars().rev().eq(text.chars()) { "" } else { "not " })
+        }),
+    );
+    lab.expect(&[1, 3], &[], about_text(|text| format!("{text} is a palindrome")));
+    let lab = Lab::new(&fixtures, about_text(|text| text.to_uppercase()));
+    lab.expect(&[0, 1, 2, 3], &[], about_text(|text| text.to_lowercase()));
+    let lab = Lab::new(&["stressed"], about_text(|text| format!("Mirror: {}", text.chars().rev().collect::<String>())));
+    lab.expect(&[], &[Wording], about_text(|text| format!("It reads {} now", text.chars().rev().collect::<String>())));
+    lab.expect(&[0], &[], about_text(|text| format!("It reads {text} now")));
+}
+
+#[test]
+fn the_order_and_number_of_listed_answers_count() {
+    let fizz = |words: [&'static str; 2]| {
+        about_a_number(move |n| {
+            (1..=n)
+                .map(|k| {
+                    if k % 3 == 0 {
+                        words[0].into()
+                    } else if k % 5 == 0 {
+                        words[1].into()
+                    } else {
+                        k.to_string()
+                    }
+                })
+                .collect::<Vec<_>>()
+                .join("\n")
+        })
+    };
+    let lab = Lab::new(&["5", "10"], fizz(["Fizz", "Buzz"]));
+    lab.expect(&[], &[Style], fizz(["fizz", "buzz"]));
+    lab.expect(&[0, 1], &[], fizz(["Buzz", "Fizz"]));
+}
+
+fn bank(texts: [&'static str; 4], limit: i64) -> impl Fn(&mut Io) -> Option<()> + Send {
+    move |io| {
+        let mut balance = 100;
+        loop {
+            match io.number("1. Deposit\n2. Withdraw\n3. Quit\nChoice: ")? {
+                1 => balance += io.number("Amount: ")?,
+                2 => match io.number("Amount: ")? {
+                    amount if amount > balance + limit => io.say(texts[0])?,
+                    amount => balance -= amount,
+                },
+                3 => return io.say(texts[1]),
+                _ => io.say(texts[2])?,
+            }
+            io.say(format!("{} {balance}", texts[3]));
+        }
+    }
+}
+
+#[test]
+fn a_menus_refusals_are_answers() {
+    let texts = ["Insufficient funds", "Goodbye", "Choose 1 to 3", "Balance:"];
+    let lab = Lab::new(&["1/50/3", "2/30/2/80/3", "9/2/100/3", "2/500/7/3"], bank(texts, 0)).answers_only();
+    lab.expect(&[], &[], bank(["You lack the money", "Bye", "Choose 1, 2 or 3", "You have"], 0));
+    lab.expect(&[1], &[], bank(["You lack the money", "Bye", "Choose 1, 2 or 3", "You have"], 10));
+    lab.expect(&[1, 3], &[], bank(["", "Bye", texts[2], texts[3]], 0));
+    lab.expect(&[1, 2, 3], &[], bank([texts[2], "Bye", texts[0], texts[3]], 0));
+}
+
+#[test]
+fn settings_loosen_what_is_compared() {
+    let root = |steps: i64, digits: usize| {
+        about_a_number(move |n| {
+            format!("Root: {:.digits$}\nSteps taken: {}", (n as f64).sqrt() + 0.0004 * steps as f64, n * steps)
+        })
+    };
+    let mut lab = Lab::new(&["2", "3", "10"], root(1, 4));
+    lab.expect(&[0, 1, 2], &[], root(2, 4));
+    lab.expect(&[], &[Unclear], root(1, 2));
+    lab.comparison.tolerance = 0.001;
+    lab.expect(&[0, 1, 2], &[], root(2, 4));
+    lab.comparison.any_value = vec!["steps TAKEN".into()];
+    lab.expect(&[], &[], root(2, 4));
+    lab.expect(&[0, 1, 2], &[], root(9, 4));
+}
+
+#[test]
+fn a_wildcard_stands_for_anything_and_a_clock_changes_no_id() {
+    let lab = Lab::new(&["2", "3"], about_a_number(|n| format!("At [..] sharp\nTwice: {}", 2 * n)));
+    lab.expect(&[], &[], about_a_number(|n| format!("At Fri 12:30:{n} sharp\nTwice: {}", 2 * n)));
+    let started = |time: &'static str| {
+        lab.expect(&[], &[Wording], about_a_number(move |n| format!("At 5 sharp\nTwice: {}\nDone {time}", 2 * n)))
+            .questions
+    };
+    assert_eq!(started("Fri Dec 25 16:01:20 2026"), started("Sat Jan  2 09:00:00 2027"));
+}
+
+#[test]
+fn with_one_fixture_a_changed_reply_is_always_seen() {
+    let lab = Lab::new(&["80"], about_a_number(|_| "Result: merit".into())).answers_only();
+    lab.expect(&[], &[Unchecked], about_a_number(|_| "Result: pass".into()));
+}

@@ -1,0 +1,74 @@
+//! Drawings, in which a mark's place is an answer.
+
+use super::{Io, Lab};
+use crate::model::Change::*;
+
+fn figure(row: impl Fn(usize, usize) -> String + Send) -> impl Fn(&mut Io) -> Option<()> + Send {
+    move |io| {
+        let size = io.number("Size? ")? as usize;
+        (1..=size).try_for_each(|number| io.say(row(number, size)))
+    }
+}
+
+#[test]
+fn a_figure_may_have_other_marks_but_not_another_shape() {
+    let lab = Lab::new(&["2", "3", "5"], figure(|row, size| " ".repeat(size - row) + &"*".repeat(row)));
+    lab.expect(&[], &[Wording], figure(|row, size| " ".repeat(size - row) + &"#".repeat(row)));
+    lab.expect(&[], &[], figure(|row, size| "  ".repeat(size - row) + &"* ".repeat(row)));
+    lab.expect(&[0, 1, 2], &[], figure(|row, _| "*".repeat(row)));
+    lab.expect(&[2], &[Wording], figure(|row, size| " ".repeat(size - row) + &"#".repeat(row.min(4))));
+}
+
+#[test]
+fn a_marks_column_counts() {
+    let dial = |shift: usize| {
+        figure(
+            move |row, size| {
+                if row == 1 { format!("|{:<3}|", " ".repeat((size + shift) % 3) + "*") } else { String::new() }
+            },
+        )
+    };
+    for fixtures in [&["2"][..], &["2", "3"], &["1", "2", "3"]] {
+        Lab::new(fixtures, dial(0)).expect(&Vec::from_iter(0..fixtures.len()), &[], dial(1));
+    }
+}
+
+#[test]
+fn the_length_of_a_bar_counts() {
+    let chart = |mark: &'static str, most: usize| {
+        figure(move |row, size| format!("Day {row}: {}", mark.repeat((row * size).min(most))))
+    };
+    let lab = Lab::new(&["2", "3"], chart("*", 9));
+    lab.expect(&[1], &[], chart("*", 8));
+    assert_eq!(lab.grade(chart("#", 8)).wrong, [1]);
+}
+
+fn board(
+    row: fn(&[char]) -> String,
+    blank: fn(usize) -> char,
+    rule: &'static str,
+    slip: usize,
+) -> impl Fn(&mut Io) -> Option<()> + Send {
+    move |io| {
+        let mut cells: Vec<char> = (0..9).map(blank).collect();
+        for mark in "XOXO".chars() {
+            io.say(cells.chunks(3).map(row).collect::<Vec<_>>().join(rule));
+            let cell = io.number("Cell? ")? as usize;
+            cells[if cell == slip { cell - 1 } else { cell }] = mark;
+        }
+        io.say(cells.chunks(3).map(row).collect::<Vec<_>>().join(rule))
+    }
+}
+
+#[test]
+fn a_board_in_another_style_is_one_question_and_is_checked_cell_by_cell() {
+    let plain = |row: &[char]| format!("| {} {} {} |", row[0], row[1], row[2]);
+    let boxed = |row: &[char]| format!("[{}][{}][{}]", row[0], row[1], row[2]);
+    let lab = Lab::new(&["0/4/8/2", "1/3/5/7", "6/0/4/1", "2/8/3/6"], board(plain, |_| ' ', "\n", 9));
+    lab.expect(&[1], &[], board(plain, |_| ' ', "\n", 7));
+    let right = lab.expect(&[], &[Wording], board(boxed, |_| ' ', "\n", 9));
+    assert_eq!(lab.expect(&[1], &[Wording], board(boxed, |_| ' ', "\n", 7)).questions, right.questions);
+    lab.expect(&[1], &[Wording], board(plain, |_| '.', "\n", 7));
+    lab.expect(&[1], &[Wording], board(plain, |_| ' ', "\n|-------|\n", 7));
+    lab.expect(&[1], &[Wording], board(boxed, |cell| (b'1' + cell as u8) as char, "\n", 7));
+}
