@@ -83,6 +83,24 @@ fn a_cached_submission_is_not_run() {
 }
 
 #[test]
+fn a_result_names_its_toolchain_and_another_one_grades_again() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let course = Course::greeter();
+    course.hand_in_script("ann", GREETER);
+    course.write("class/ann/helper.py", "print()\n");
+    course.grade();
+    assert_has(&course.read("hw5/results/ann.json"), r#""Python": "Python 3."#);
+    assert_has(&course.grade(), "1 unchanged");
+    for name in course.files_in("hw5/results/.cache").keys() {
+        let path = format!("hw5/results/.cache/{name}");
+        course.write(&path, course.read(&path).replace("Python 3.", "Python 2."));
+    }
+    assert_has(&course.grade(), "0 unchanged");
+}
+
+#[test]
 fn an_unfinished_plan_is_not_cached() {
     if !has(&["gcc"]) {
         return;

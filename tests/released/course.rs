@@ -40,6 +40,11 @@ impl Course {
         let mut settings = insta::Settings::new();
         settings.set_prepend_module_to_snapshot(false);
         settings.set_omit_expression(true);
+        // The toolchains are this machine's.
+        let mut text = text.to_owned();
+        while let Some(start) = text.find("  \"toolchains\": {") {
+            text.replace_range(start..start + text[start..].find("},\n").unwrap() + 3, "");
+        }
         settings.bind(|| insta::assert_snapshot!(format!("{}-{name}", self.name), text));
     }
 

@@ -1,7 +1,9 @@
 //! A program does the same under every compiler. `.ci/newer` runs these again with newer ones.
 
-use crate::common::has;
-use crate::play::{GREETING, c_main, greeter, play};
+use std::process::Command;
+
+use crate::common::{folder_with, has, search_path};
+use crate::play::{GREETING, c_main, greeter, play, transcript_in};
 
 #[test]
 fn what_only_some_compilers_check_at_run_time_is_not_checked() {
@@ -38,6 +40,47 @@ fn a_runtimes_warnings_are_not_shown() {
         if has(&[tool]) {
             assert_eq!(play(&[(name, &source)], "Ann\n"), GREETING);
         }
+    }
+}
+
+/// Runs where the toolchain is at least `major`, and says what to install where it is not.
+#[track_caller]
+fn assert_greets_or_asks_for(tool: &str, major: u32, files: &[(&str, &str)], wanted: &str) {
+    if !has(&[tool]) {
+        return;
+    }
+    let said = Command::new(tool).arg("--version").env("PATH", search_path()).output().unwrap().stdout;
+    let said = String::from_utf8(said).unwrap();
+    let version = said.lines().next().unwrap().rsplit(' ').next().unwrap().trim_start_matches("3.");
+    let transcript = play(files, "Ann\n");
+    if version.split('.').next().unwrap().parse::<u32>().unwrap() >= major {
+        assert_eq!(transcript, GREETING);
+    } else {
+        let ending = format!("Install {wanted} or later and grade again.\n[build failed: needs a newer toolchain]\n");
+        assert!(transcript.ends_with(&ending), "{transcript}");
+    }
+}
+
+#[test]
+fn new_code_runs_or_says_what_to_install() {
+    let python = r#"print(f"Hi {input("Name? ")}")"#;
+    assert_greets_or_asks_for("python3", 12, &[("game.py", python)], "Python 3.12");
+    let cpp =
+        greeter::CPP.replace("<iostream>", "<iostream>\n#include <format>").replace("\"Hi \"", "std::format(\"Hi \")");
+    assert_greets_or_asks_for("g++", 13, &[("game.cpp", &cpp)], "GCC 13");
+    let compact = r#"public record Guest(String name) { void main(int other) {} }
+        void main() { IO.println("Hi " + new Guest(IO.readln("Name? ")).name()); }"#;
+    assert_greets_or_asks_for("javac", 25, &[("1st game.java", compact)], "JDK 25");
+    let instance = greeter::JAVA.replace("public static void main(String[] arguments)", "void main()");
+    assert_greets_or_asks_for("javac", 25, &[("Main.java", &instance)], "JDK 25");
+}
+
+#[test]
+fn shift_jis_in_a_comment_or_a_string() {
+    if has(&["gcc"]) {
+        let folder = folder_with(&[]);
+        std::fs::write(folder.path().join("game.c"), b"// \x95\x5c\nint main() { puts(\"\x95\x5c\"); }").unwrap();
+        assert_eq!(transcript_in(folder.path(), &["game.c"], ""), "表\n[exit 0]\n");
     }
 }
 

@@ -17,7 +17,7 @@ pub fn run(_: Arguments) -> Result<u8> {
     for language in LANGUAGES {
         let state = toolchain::find(language).map_or_else(
             |missing| format!("missing: {missing}"),
-            |found| format!("{} ({})", found.found_at.display(), toolchain::version(found).unwrap_or_default()),
+            |found| format!("{} ({})", found.found_at.display(), found.version()),
         );
         writeln!(report, "  {:<12}{state}", language.name)?;
     }

@@ -1,4 +1,4 @@
-//! Evidence by content: the submission, whatever in the assignment bears on a run, and the grader itself.
+//! Evidence by content: the submission, whatever in the assignment bears on a run, the toolchains and the grader itself.
 
 use std::collections::HashSet;
 use std::fs;
@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use super::examine::Examiner;
 use crate::base::executable::own_executable;
 use crate::base::files;
+use crate::languages::toolchain;
 use crate::model::Evidence;
 use crate::run::sandbox;
 
@@ -36,7 +37,8 @@ impl Cache {
     }
 
     pub fn get(&self, digest: &str) -> Option<Evidence> {
-        serde_json::from_slice(&fs::read(self.path(digest)).ok()?).ok()
+        let evidence: Evidence = serde_json::from_slice(&fs::read(self.path(digest)).ok()?).ok()?;
+        toolchain::is_current(&evidence.toolchains).then_some(evidence)
     }
 
     pub fn is_from_this_run(&self, digest: &str) -> bool {

@@ -76,6 +76,7 @@ impl Examiner<'_> {
             Err(Failure::MissingPackage { package, log }) => {
                 evidence.doubts.push(Doubt::missing_package(Some(&package), log))
             }
+            Err(Failure::TooNew { advice, log }) => evidence.doubts.push(Doubt::new(None, advice, log)),
             Err(Failure::NoProgram) => evidence.doubts.push(Doubt::new(None, languages::no_program(), String::new())),
         }
         evidence.findings.extend(advice);
@@ -91,6 +92,8 @@ impl Examiner<'_> {
             functions,
         });
         let code: Vec<Code> = code.collect();
+        let programs = sources.iter().filter(|source| !source.is_header());
+        evidence.toolchains = languages::toolchain::versions(programs.map(|source| source.language));
         evidence.defined = (!sources.is_empty()).then(|| functions::find(&self.spec.functions, &code));
         (evidence.digest, evidence.digest_with_modes) = (submission.digest_without_modes(), submission.digest());
         evidence.report = submission.report.as_deref().map(one_line);

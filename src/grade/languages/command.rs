@@ -45,7 +45,7 @@ fn executable(submission: &Submission) -> Option<&SubmittedFile> {
 }
 
 fn launch(workspace: Workspace, words: Vec<String>) -> Outcome<Built> {
-    let launchable = Launchable { ordinary: workspace.invocation(words), shortcut: None, entry_points: Vec::new() };
+    let launchable = Launchable { ordinary: workspace.invocation(words), warm: None, entry_points: Vec::new() };
     workspace.finish(Ok(launchable))
 }
 

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use super::language::uncaught;
 use super::source::ranked;
 use super::workspace::{Workspace, operand};
-use super::{Failure, Language, Launchable, Outcome, Source, kit, toolchain};
+use super::{Failure, Language, Launchable, Outcome, Source, kit, newer, toolchain};
 use crate::base::syntax::Grammar;
 use crate::base::text::pattern;
 use crate::model::{Lack, Stop};
-use crate::run::Shortcut;
 
+const NEW_MAINS_SINCE: u32 = 25;
 const CLASSES: &str = ".classes";
 /// For short runs on a shared machine: few threads, no slow optimiser, no file in `/tmp`, and none of the JVM's own
 /// warnings on the screen.
@@ -97,7 +97,7 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
     if let Err(log) = compiled? {
         return Ok(Err(explain(log, &classes)));
     }
-    if mains.is_empty() {
+    if mains.is_empty() || (has_new_main(main) && newer::parse_version(javac.version()) < Some((NEW_MAINS_SINCE, 0))) {
         return Ok(Err(Failure::Errors("No class has a `public static void main(String[] args)` method.".into())));
     }
 
@@ -111,7 +111,7 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
     let warm = harness.map(|harness| java(&[&harness.to_string_lossy(), "ttt.Warm", CLASSES, &class]));
     Ok(Ok(Launchable {
         ordinary: java(&[CLASSES, &class]),
-        shortcut: warm.map(|invocation| Shortcut { invocation, is_warm: true }),
+        warm,
         entry_points: mains.iter().map(|source| source.path.clone()).collect(),
     }))
 }
@@ -145,6 +145,15 @@ pub fn is_compact(source: &Source) -> bool {
     let mut is_compact = false;
     walk_classes(source, |enclosing, text| is_compact |= enclosing.is_empty() && text.starts_with("void"));
     is_compact
+}
+
+/// One that is not public, not static or without parameters.
+pub fn has_new_main(source: &Source) -> bool {
+    let classic = pattern!(
+        r"\b(public\s[\w\s]*\bstatic|static\s[\w\s]*\bpublic|interface\s(?s:.*)\bstatic)\s[\w\s]*\bmain\s*\(\s*[^\s)]"
+    );
+    let any = pattern!(r"\bvoid\s+main\s*\((\s*\)|[^,)]*(\[|\.\.\.))");
+    any.is_match(&source.code) && !classic.is_match(&source.code)
 }
 
 fn file_class(source: &Source) -> String {

@@ -10,7 +10,7 @@ use super::{Failure, Language, Launchable, Outcome, Source, kit, toolchain};
 use crate::base::syntax::Grammar;
 use crate::base::text::{one_line, pattern};
 use crate::model::{Lack, Limit, Stop};
-use crate::run::{Invocation, Shortcut};
+use crate::run::Invocation;
 
 /// Some versions of V8 keep a timer for collecting garbage when idle, which looks like a pause of the program's.
 const NO_IDLE_TIMER: &str = "--no-memory-reducer";
@@ -64,7 +64,7 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
     let invocation = in_folder(&[&node, "--experimental-vm-modules", &kit::file("node/warm.cjs")?, &name]);
     Ok(Ok(Launchable {
         ordinary: in_folder(&[&node, NO_IDLE_TIMER, &name]),
-        shortcut: workspace.many_runs.then_some(Shortcut { invocation, is_warm: true }),
+        warm: workspace.many_runs.then_some(invocation),
         entry_points: mains.iter().map(|source| source.path.clone()).collect(),
     }))
 }

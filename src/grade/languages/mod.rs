@@ -10,6 +10,7 @@ mod kit;
 mod language;
 pub mod mend;
 mod native;
+mod newer;
 mod notebook;
 mod project;
 mod python;
@@ -27,7 +28,7 @@ pub use source::{Source, sources};
 use workspace::Workspace;
 
 use crate::model::{Recipe, Submission};
-use crate::run::{Invocation, Runner, Shortcut};
+use crate::run::{Invocation, Runner};
 
 pub struct Built {
     pub runner: Runner,
@@ -42,6 +43,11 @@ pub enum Failure {
         package: String,
         log: String,
     },
+    /// The code is newer than the toolchain, and `advice` says what to install.
+    TooNew {
+        advice: String,
+        log: String,
+    },
     /// There are files, but none that we know how to run.
     NoProgram,
 }
@@ -51,6 +57,7 @@ impl Failure {
         match self {
             Failure::Errors(log) => format!("{log}\n[build failed]\n"),
             Failure::MissingPackage { package, log } => format!("{log}\n[build failed: missing package {package}]\n"),
+            Failure::TooNew { advice, log } => format!("{log}\n{advice}\n[build failed: needs a newer toolchain]\n"),
             Failure::NoProgram => format!("{}\n[build failed: no program found]\n", no_program()),
         }
     }
@@ -64,7 +71,7 @@ pub fn no_program() -> String {
 /// What a language's builder hands back.
 struct Launchable {
     ordinary: Invocation,
-    shortcut: Option<Shortcut>,
+    warm: Option<Invocation>,
     entry_points: Vec<String>,
 }
 
@@ -82,5 +89,10 @@ pub fn build(submission: &Submission, recipe: &Recipe) -> Outcome<Built> {
     };
     let mut workspace = Workspace::new(submission, &[language], recipe)?;
     let launchable = (language.build)(&mut workspace, &sources)?;
+    if let Err(Failure::Errors(log) | Failure::MissingPackage { log, .. }) = &launchable
+        && let Some(advice) = newer::advice(language, toolchain::find(language)?.version(), &sources, log)
+    {
+        return Ok(Err(Failure::TooNew { advice, log: log.clone() }));
+    }
     workspace.finish(launchable)
 }

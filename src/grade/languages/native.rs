@@ -15,7 +15,7 @@ use super::workspace::{Workspace, operand};
 use super::{Failure, Language, Launchable, Outcome, Source, compiler, ide, kit, toolchain};
 use crate::base::syntax::Grammar;
 use crate::base::text::{encoding_of, one_line, pattern, shell_word};
-use crate::run::{Invocation, Shortcut, tree};
+use crate::run::{Invocation, tree};
 
 const OUTPUT: &str = "./ttt-program";
 const STANDARD_HEADERS: &str = "stdio.h stdlib.h string.h stdbool.h ctype.h math.h time.h unistd.h iostream iomanip \
@@ -108,8 +108,8 @@ fn launchable(workspace: &Workspace, program: &str, entry_points: Vec<String>) -
     warm.environment.push(("TTT_WARM".into(), "1".into()));
     let has_support =
         fs::read(workspace.folder().join(program)).is_ok_and(|bytes| bytes.windows(8).any(|w| w == b"TTT_WARM"));
-    let shortcut = (workspace.many_runs && has_support).then_some(Shortcut { invocation: warm, is_warm: true });
-    Launchable { ordinary: workspace.invocation([program]), shortcut, entry_points }
+    let warm = (workspace.many_runs && has_support).then_some(warm);
+    Launchable { ordinary: workspace.invocation([program]), warm, entry_points }
 }
 
 fn compile_flags(language: &Language, sources: &[Source]) -> Result<Vec<String>> {

@@ -9,7 +9,7 @@ use super::{Failure, Language, Launchable, Outcome, Source, kit, toolchain};
 use crate::base::syntax::Grammar;
 use crate::base::text::{decode, one_line, pattern};
 use crate::model::{Lack, Recipe, Stop, Submission};
-use crate::run::{Invocation, Shortcut};
+use crate::run::Invocation;
 
 const CHECK_SYNTAX: &str =
     "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
@@ -80,7 +80,7 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
     warm.extend(programs.iter().flat_map(|source| imports(&source.code)).filter(|module| !is_own(module)));
     Ok(Ok(Launchable {
         ordinary: in_folder(&ordinary),
-        shortcut: workspace.many_runs.then(|| Shortcut { invocation: in_folder(&warm), is_warm: true }),
+        warm: workspace.many_runs.then(|| in_folder(&warm)),
         entry_points: mains.iter().map(|source| source.path.clone()).collect(),
     }))
 }

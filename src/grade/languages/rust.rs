@@ -72,7 +72,7 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
     let name = chosen.and_then(|path| path.file_name());
     let program = name.map_or(OUTPUT.to_owned(), |name| format!("./.installed/bin/{}", name.display()));
     let entry_points = mains.iter().map(|source| source.path.clone()).collect();
-    Ok(Ok(Launchable { ordinary: workspace.invocation([program]), shortcut: None, entry_points }))
+    Ok(Ok(Launchable { ordinary: workspace.invocation([program]), warm: None, entry_points }))
 }
 
 fn explain(log: String) -> Failure {

@@ -1,5 +1,6 @@
 //! Finds the real compilers and runtimes behind version managers' shims, and what each needs to read.
 
+use std::collections::BTreeMap;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -9,7 +10,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, anyhow};
 
 use super::{LANGUAGES, Language};
-use crate::base::text::decode;
+use crate::base::text::{decode, one_line};
 use crate::run::sandbox::within_reach;
 
 #[derive(Debug)]
@@ -21,11 +22,20 @@ pub struct Toolchain {
     pub readable: Vec<PathBuf>,
     /// Variables that list folders.
     pub search_paths: Vec<(&'static str, PathBuf)>,
+    version: OnceLock<String>,
 }
 
 impl Toolchain {
     pub fn command(&self) -> String {
         self.program.to_string_lossy().into_owned()
+    }
+
+    /// The first line that it gives for its version.
+    pub fn version(&self) -> &str {
+        let first_line = || {
+            Some(one_line(ask(&self.found_at, &["--version"])?.lines().find(|line| !line.starts_with("Picked up"))?))
+        };
+        self.version.get_or_init(|| first_line().unwrap_or_default())
     }
 
     /// Another program of the same toolchain.
@@ -70,7 +80,13 @@ pub fn ask_for_paths(name: &str, arguments: &[&str]) -> Option<Vec<PathBuf>> {
 fn grant(language: &Language, found_at: PathBuf, packages: &[PathBuf]) -> Result<Toolchain> {
     let real = found_at.canonicalize()?;
     let prefix = real.parent().and_then(Path::parent).context("the toolchain is not in a bin folder")?;
-    let mut toolchain = Toolchain { program: PathBuf::new(), found_at, readable: Vec::new(), search_paths: Vec::new() };
+    let mut toolchain = Toolchain {
+        program: PathBuf::new(),
+        found_at,
+        readable: Vec::new(),
+        search_paths: Vec::new(),
+        version: OnceLock::new(),
+    };
     if prefix != Path::new("/usr") {
         for part in fs::read_dir(prefix)?.flatten() {
             let name = part.file_name().to_string_lossy().into_owned();
@@ -97,7 +113,13 @@ fn grant(language: &Language, found_at: PathBuf, packages: &[PathBuf]) -> Result
     Ok(toolchain)
 }
 
-/// The first line that it gives for its version.
-pub fn version(toolchain: &Toolchain) -> Option<String> {
-    Some(ask(&toolchain.found_at, &["--version"])?.lines().next()?.to_owned())
+/// The version of each of these languages' toolchains that is installed, by the language's name.
+pub fn versions<'a>(languages: impl IntoIterator<Item = &'a Language>) -> BTreeMap<String, String> {
+    let version = |language: &Language| Some((language.name.to_owned(), find(language).ok()?.version().to_owned()));
+    languages.into_iter().filter_map(version).collect()
+}
+
+/// Whether `versions` would say the same today.
+pub fn is_current(recorded: &BTreeMap<String, String>) -> bool {
+    versions(LANGUAGES.into_iter().filter(|language| recorded.contains_key(language.name))) == *recorded
 }

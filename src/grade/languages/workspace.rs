@@ -88,7 +88,7 @@ impl Workspace {
 
     pub(super) fn finish(mut self, launchable: Result<Launchable, Failure>) -> Outcome<Built> {
         Ok(match launchable {
-            Ok(Launchable { ordinary, shortcut, entry_points }) => {
+            Ok(Launchable { ordinary, warm, entry_points }) => {
                 // Where the sandbox ignores `chmod`, the linker could not do this itself.
                 for program in native::machine_code(self.folder()) {
                     fs::set_permissions(program, fs::Permissions::from_mode(0o755))?;
@@ -98,10 +98,7 @@ impl Workspace {
                         |root: &Path| project::link_surroundings(root, &ordinary.subfolder, Path::new(entry_point));
                     self.sandbox.edit_files(link)?;
                 }
-                Ok(Built {
-                    runner: Runner::new(self.sandbox, ordinary, shortcut, self.limits, read_crash)?,
-                    entry_points,
-                })
+                Ok(Built { runner: Runner::new(self.sandbox, ordinary, warm, self.limits, read_crash)?, entry_points })
             }
             Err(failure) => Err(failure),
         })

@@ -14,6 +14,8 @@ pub struct Evidence {
     pub digest: String,
     pub digest_with_modes: String,
     pub built: bool,
+    /// For each language of the sources, the version of the compiler or interpreter.
+    pub toolchains: BTreeMap<String, String>,
     /// The source that was played, if several could have been.
     pub entry_point: Option<String>,
     /// How many runs the rules were checked on.

@@ -2,6 +2,8 @@
 //!
 //! All its text is free of control characters, and it holds nothing of a hidden fixture where it is serialised.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::{Additions, Change, Check, Decision, Difference, Finding, GradedMend, Query, Student};
@@ -18,6 +20,7 @@ pub struct Grade {
     /// Why it is unsure, an error, or could not be taken in.
     pub reason: Option<String>,
     pub games: usize,
+    pub toolchains: BTreeMap<String, String>,
     pub findings: Vec<GradedFinding>,
     pub doubts: Vec<GradedDoubt>,
     pub differences: Vec<ShownDifference>,

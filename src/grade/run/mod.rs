@@ -16,7 +16,7 @@ mod waiting;
 mod wire;
 
 pub use crash::CrashReader;
-pub use runner::{Invocation, Runner, Shortcut, run_tool};
+pub use runner::{Invocation, Runner, run_tool};
 pub use stopwatch::Stopwatch;
 pub use waiting::{WaitDetection, can_inspect_threads};
 

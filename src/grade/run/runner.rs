@@ -21,19 +21,13 @@ pub struct Invocation {
     pub subfolder: PathBuf,
 }
 
-/// A quicker way to start a program, whose results must be checked against the ordinary way.
-pub struct Shortcut {
-    pub invocation: Invocation,
-    /// The command is a warm runtime, which plays one game after another.
-    pub is_warm: bool,
-}
-
 struct Artifact {
     /// The built files, which no sandbox can see.
     files: PathBuf,
     readable: Vec<PathBuf>,
     ordinary: Invocation,
-    shortcut: Option<Shortcut>,
+    /// A runtime that plays one game after another. Its results must be checked against the ordinary way.
+    warm: Option<Invocation>,
     limits: Limits,
     read_crash: CrashReader,
 }
@@ -57,14 +51,14 @@ impl Runner {
     pub fn new(
         sandbox: Sandbox,
         ordinary: Invocation,
-        shortcut: Option<Shortcut>,
+        warm: Option<Invocation>,
         limits: Limits,
         read_crash: CrashReader,
     ) -> Result<Runner> {
         let files = scratch::new_folder("built", 0o700)?;
         tree::copy(sandbox.folder(), &files).context("cannot keep a copy of the built program")?;
         let program =
-            Arc::new(Artifact { files, readable: sandbox.readable().to_vec(), ordinary, shortcut, limits, read_crash });
+            Arc::new(Artifact { files, readable: sandbox.readable().to_vec(), ordinary, warm, limits, read_crash });
         Ok(Runner { program, session: None, sandbox, setup: Setup::default(), pristine: None })
     }
 
@@ -81,11 +75,10 @@ impl Runner {
     }
 
     fn quick_launch(&self) -> Launch {
-        let Artifact { ordinary, shortcut, limits, .. } = &*self.program;
-        let invocation = shortcut.as_ref().map_or(ordinary, |shortcut| &shortcut.invocation);
+        let Artifact { ordinary, warm, limits, .. } = &*self.program;
+        let invocation = warm.as_ref().unwrap_or(ordinary);
         let limits = Limits { cpu_seconds: limits.cpu_seconds * QUICK_TIME_SHARE, ..*limits };
-        let is_warm = shortcut.as_ref().is_some_and(|shortcut| shortcut.is_warm);
-        Launch { skip_sleeps: true, is_warm, ..self.sandbox.prepare(invocation, limits) }
+        Launch { skip_sleeps: true, is_warm: warm.is_some(), ..self.sandbox.prepare(invocation, limits) }
     }
 
     fn restore_files(&mut self) -> Result<()> {

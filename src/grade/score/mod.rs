@@ -51,6 +51,7 @@ fn as_it_stands(submission: &str, evidence: &Evidence, context: Context) -> Grad
         verdict: Verdict::Pass,
         reason: None,
         games: evidence.games,
+        toolchains: evidence.toolchains.clone(),
         findings: evidence.findings.iter().map(|finding| graded_finding(finding, evidence, context)).collect(),
         doubts: evidence.doubts.iter().map(|doubt| graded_doubt(doubt, evidence, context)).collect(),
         differences: differences.collect(),
