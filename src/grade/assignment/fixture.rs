@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufReader, Read};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Folder, golden, setup};
+use crate::base::files;
 use crate::base::text::{decode, pattern};
 use crate::checks::tictactoe::Handout;
 use crate::model::Setup;
@@ -21,9 +23,11 @@ pub struct Fixture {
     pub name: String,
     pub lines: Vec<String>,
     /// From its own settings and its own folder of files.
-    pub(super) own: Setup,
+    pub own: Setup,
     /// What the assignment gives every run.
-    pub(super) shared: Setup,
+    pub shared: Setup,
+    /// The name of the file whose sample run it was made from.
+    pub sample: Option<String>,
 }
 
 impl Fixture {
@@ -32,12 +36,26 @@ impl Fixture {
     }
 
     pub fn digest(&self) -> String {
-        crate::base::files::digest(&self.lines.iter().map(String::as_str).collect::<Vec<_>>())
+        files::digest(&self.lines.iter().map(String::as_str).collect::<Vec<_>>())
     }
 
     pub fn setup(&self) -> Setup {
         Setup { files: [&self.shared.files[..], &self.own.files].concat(), ..self.own.clone() }
     }
+
+    /// Settings that are already there stay as they are.
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        let [input, settings] = files_of(&self.name).map(|file| folder.join(file));
+        files::write(&input, self.lines.iter().flat_map(|line| [line, "\n"]).collect::<String>())?;
+        self.sample
+            .iter()
+            .try_for_each(|sample| files::write_if_absent(&settings, setup::render(sample, &self.own.args)))
+    }
+}
+
+/// Its input and its settings, in the assignment's folder.
+pub fn files_of(name: &str) -> [String; 2] {
+    ["txt", "toml"].map(|ending| format!("fixtures/{name}.{ending}"))
 }
 
 /// The lines to type, whatever the file's encoding and line ends.
@@ -46,15 +64,20 @@ pub fn read_input(source: impl Read, handout: Option<&Handout>) -> Result<Vec<St
     source.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
     let lines: Vec<String> = decode(&bytes).lines().take(MOST_LINES + 1).map(str::to_owned).collect();
     for (line, number) in lines.iter().zip(1..) {
-        ensure!(!line.contains('\0'), "line {number} is not text; save the file as plain text, in UTF-8");
-        ensure!(
-            line.len() <= LONGEST_LINE,
-            "line {number} is longer than the {LONGEST_LINE} bytes that a terminal takes; split it"
-        );
+        check_line(line, number)?;
     }
     ensure!(lines.len() <= MOST_LINES, "the input has more than {MOST_LINES} lines; give a shorter move file");
     ensure!(bytes.len() as u64 <= MOST_BYTES, "the input has more than {} MB; give a shorter one", MOST_BYTES >> 20);
     Ok(as_typed(lines, handout))
+}
+
+pub(super) fn check_line(line: &str, number: usize) -> Result<()> {
+    ensure!(!line.contains('\0'), "line {number} is not text; save the file as plain text, in UTF-8");
+    ensure!(
+        line.len() <= LONGEST_LINE,
+        "line {number} is longer than the {LONGEST_LINE} bytes that a terminal takes; split it"
+    );
+    Ok(())
 }
 
 pub fn built_in(handout: &Handout) -> Result<Vec<Fixture>> {
@@ -81,15 +104,18 @@ pub fn read_all(folder: &mut Folder, handout: Option<&Handout>, shared: &Setup) 
                 folder.path.join(settings.or(files).unwrap_or_default()).display()
             );
         };
+        let (mut own, sample) =
+            settings.map(|file| setup::read_settings(folder, &file)).transpose()?.unwrap_or_default();
+        // A sample shows the very lines that were typed.
+        let handout = handout.filter(|_| sample.is_none());
         let path = folder.using(input);
         let open = || File::open(&path).with_context(|| format!("cannot read {}", path.display()));
         let lines = match as_first_recorded(folder, &name, open()?, handout) {
             Some(lines) => lines,
             None => read_input(open()?, handout).with_context(|| path.display().to_string())?,
         };
-        let mut own = settings.map(|file| setup::read_settings(folder, &file)).transpose()?.unwrap_or_default();
         own.files = files.map(|files| setup::read_files(folder, &files)).transpose()?.unwrap_or_default();
-        fixtures.push(Fixture { name, lines, own, shared: shared.clone() });
+        fixtures.push(Fixture { name, lines, own, shared: shared.clone(), sample });
     }
     Ok(fixtures)
 }

@@ -3,14 +3,19 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Fixture, Folder, setup};
-use crate::base::snapshot::Snapshot;
+use crate::base::snapshot::{Snapshot, pending_path};
 use crate::base::text::{printable, shell_word};
 use crate::checks::tictactoe::Handout;
 use crate::model::{Golden, Transcript};
 
+/// The key in the header of one that no program printed.
+const PASTED: &str = "pasted";
+/// Its last line, since a sample does not tell how the program ends.
+const END_OF_SAMPLE: &str = "[end of the sample]";
+
 /// In the assignment's folder.
-pub fn file_name(fixture: &Fixture) -> String {
-    format!("snapshots/{}.snap", fixture.name)
+pub fn file_name(fixture: &str) -> String {
+    format!("snapshots/{fixture}.snap")
 }
 
 fn snapshot(fixture: &Fixture, body: String, typed_at: &[usize]) -> Snapshot {
@@ -35,6 +40,21 @@ pub fn of_transcript(fixture: &Fixture, transcript: &Transcript) -> Snapshot {
         Some(*lines)
     });
     snapshot(fixture, transcript.render(), &ends.collect::<Vec<_>>())
+}
+
+pub fn of_sample(fixture: &Fixture, transcript: &Transcript) -> Snapshot {
+    let mut snapshot = of_transcript(fixture, transcript);
+    snapshot.body.truncate(snapshot.body.trim_end().len() - transcript.stop().label().len());
+    snapshot.body += END_OF_SAMPLE;
+    snapshot.info.retain(|(key, _)| key == "input" || key == "typed_at");
+    snapshot.info.push((PASTED.to_owned(), "so spacing and the exit status are not compared".to_owned()));
+    snapshot
+}
+
+/// Whether `new` would change nothing for grading.
+pub fn are_the_same(old: &Snapshot, new: &Snapshot) -> bool {
+    old.body == new.body.trim_end()
+        && ["input", "setup", "files", PASTED].iter().all(|key| old.info(key) == new.info(key))
 }
 
 pub fn of_handout(handout: &Handout, fixture: &Fixture) -> Result<Snapshot> {
@@ -69,24 +89,30 @@ fn find_typed_lines(lines: &[&str], typed: &[String]) -> Vec<usize> {
 }
 
 pub(super) fn was_recorded_from(folder: &Folder, fixture: &Fixture) -> bool {
-    let snapshot = Snapshot::read(&folder.path.join(file_name(fixture))).ok().flatten();
+    let snapshot = Snapshot::read(&folder.path.join(file_name(&fixture.name))).ok().flatten();
     snapshot.is_some_and(|snapshot| snapshot.info("input").is_some_and(|input| input.ends_with(&fixture.digest())))
 }
 
-/// One written by hand says nothing of its input. One of the first release says nothing of `files/`, which it ignored.
+/// One that was pasted or written by hand says nothing of it. One of the first release says nothing of `files/`, which it ignored.
 fn has_the_setup(snapshot: &Snapshot, fixture: &Fixture) -> bool {
     let stated = |key| snapshot.info(key).and_then(|text| text.rsplit(' ').next()).map(str::to_owned);
     snapshot.info("input").is_none()
+        || snapshot.info(PASTED).is_some()
         || (stated("setup") == setup::digest(&fixture.own)
             && stated("files").is_none_or(|digest| Some(digest) == setup::digest(&fixture.shared)))
 }
 
 pub(super) fn read(folder: &mut Folder, fixture: &Fixture) -> Result<Golden> {
-    let (path, name) = (folder.using(file_name(fixture)), &fixture.name);
-    let remedy = format!(
-        "run `ttt-grade record {}`, then `cargo insta review` there",
-        shell_word(&folder.path.to_string_lossy())
-    );
+    let (path, name) = (folder.using(file_name(&fixture.name)), &fixture.name);
+    let place = shell_word(&folder.path.to_string_lossy());
+    let remedy = match &fixture.sample {
+        _ if pending_path(&path).exists() => format!("a new one awaits you: cd {place} && cargo insta review"),
+        Some(sample) => format!(
+            "remove the fixture, or run `ttt-grade record {place} --sample {}`, then `cargo insta review` there",
+            shell_word(sample)
+        ),
+        None => format!("run `ttt-grade record {place}`, then `cargo insta review` there"),
+    };
     let Some(snapshot) = Snapshot::read(&path)? else {
         bail!("fixtures/{name}.txt has no golden transcript; {remedy}")
     };

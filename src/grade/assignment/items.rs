@@ -89,7 +89,7 @@ impl ItemSettings {
         } else if self.has(&Check::Person) && shares > 1 {
             ("checks", "\"person\" must stand alone; move the rest to an item of their own")
         } else if rules.any(|check| game.is_none_or(|game| !game.has(check))) {
-            ("checks", "this assignment's game has no such rule; remove the check, or set `variant`")
+            ("checks", "this assignment's game has no such rule; remove the check, or set `rules`")
         } else if self.each_fixture && !self.has(&Check::Wording) {
             ("each_fixture", "this needs `checks = [\"wording\"]`")
         } else {

@@ -4,9 +4,13 @@ pub mod fixture;
 pub mod golden;
 mod items;
 mod late;
+pub mod own_game;
+pub mod sample;
 mod settings;
 pub mod setup;
 pub mod template;
+mod unscored;
+pub mod varying;
 
 use std::path::{Path, PathBuf};
 
@@ -14,6 +18,7 @@ use anyhow::{Context, Result};
 pub use fixture::Fixture;
 use serde::Serialize;
 pub use settings::Settings;
+use unscored::{Reason, Unscored};
 
 use crate::checks::tictactoe::{Game, Handout};
 use crate::model::{Case, Check, Comparison, Golden, Prescribed, Recipe, Rubric, Setup, Stop};
@@ -27,6 +32,7 @@ pub struct Assignment {
     pub rubric: Rubric,
     /// Those that loading it read, which is all that grading needs.
     pub files: Vec<PathBuf>,
+    pub unscored: Unscored,
 }
 
 /// All that bears on what a submission is found to do. Its hash is the cache's key.
@@ -83,7 +89,8 @@ impl Assignment {
     }
 
     pub fn built_in(handout: &'static Handout) -> Result<Assignment> {
-        let settings = Settings::parse(&template::settings(Some(handout), ""), Path::new(SETTINGS_FILE))?;
+        let settings =
+            Settings::parse(&template::settings(Some(handout), None, false, true), Path::new(SETTINGS_FILE), None)?;
         Assignment::assemble(
             handout.name.to_owned(),
             settings,
@@ -105,15 +112,24 @@ impl Assignment {
     ) -> Result<Assignment> {
         let items = || settings.items.iter().map(|item| item.get_ref());
         let compares = items().any(|item| item.has(&Check::Wording));
-        let mut cases = Vec::new();
-        for fixture in fixtures.into_iter().filter(|fixture| compares && !settings.leaves_open(fixture)) {
-            let golden = golden(&fixture)?;
-            // A handout does not say what happens when the input ends early.
-            if settings.handout().is_none() || golden.ends_with(&Stop::Exited(0)) {
-                let (is_hidden, end_input) = (settings.hides(&fixture.name), settings.end_input);
-                let setup = fixture.setup();
-                cases.push(Case { name: fixture.name, setup, input: fixture.lines, end_input, golden, is_hidden });
+        let (mut cases, mut unscored) = (Vec::new(), Unscored::default());
+        for fixture in fixtures {
+            let (is_hidden, end_input) = (settings.hides(&fixture.name), settings.end_input);
+            if !compares || settings.leaves_open(&fixture) {
+                unscored.add(if compares { Reason::Open } else { Reason::NoItem }, fixture.name, is_hidden);
+                continue;
             }
+            let golden = golden(&fixture)?;
+            // A built-in handout does not say what happens when the input ends early.
+            if settings.handout().is_some_and(Handout::is_built_in)
+                && fixture.sample.is_none()
+                && !golden.ends_with(&Stop::Exited(0))
+            {
+                unscored.add(Reason::Unfinished, fixture.name, is_hidden);
+                continue;
+            }
+            let setup = fixture.setup();
+            cases.push(Case { name: fixture.name, setup, input: fixture.lines, end_input, golden, is_hidden });
         }
         anyhow::ensure!(
             !compares || !cases.is_empty(),
@@ -128,6 +144,6 @@ impl Assignment {
             budget_seconds: settings.budget_seconds.map(u32::from),
             cases,
         };
-        Ok(Assignment { name, rubric: settings.rubric(&spec.cases), spec, files: Vec::new() })
+        Ok(Assignment { name, rubric: settings.rubric(&spec.cases), spec, files: Vec::new(), unscored })
     }
 }

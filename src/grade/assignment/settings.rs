@@ -8,11 +8,11 @@ use toml::Spanned;
 
 use super::items::{self, ItemSettings};
 use super::late::LateSettings;
-use super::{Fixture, Folder, SETTINGS_FILE};
+use super::{Fixture, Folder, SETTINGS_FILE, own_game};
 use crate::base::files;
 use crate::base::text::suggestion;
 use crate::base::toml_file::TomlFile;
-use crate::checks::tictactoe::{Game, Handout};
+use crate::checks::tictactoe::{Game, Handout, OwnGame, RULES};
 use crate::model::{Case, Comparison, Decision, LateRule, Limits, Mode, Recipe, Rubric};
 
 const FORMAT: i64 = 1;
@@ -24,6 +24,7 @@ pub struct Settings {
     #[serde(rename = "format")]
     _format: i64,
     variant: Option<Spanned<String>>,
+    rules: Option<Spanned<String>>,
     pub reference: Option<PathBuf>,
     build: Option<Spanned<String>>,
     run: Option<String>,
@@ -50,6 +51,8 @@ pub struct Settings {
     #[serde(rename = "item")]
     pub(super) items: Vec<Spanned<ItemSettings>>,
     #[serde(skip)]
+    handout: Option<&'static Handout>,
+    #[serde(skip)]
     file: TomlFile,
 }
 
@@ -72,11 +75,24 @@ impl Settings {
         let path = folder.using(SETTINGS_FILE);
         let text = files::read_text(&path)?
             .with_context(|| format!("{} does not exist; make the assignment with `ttt-grade init`", path.display()))?;
-        Settings::parse(&text, &path)
+        Settings::parse(&text, &path, own_game::read(folder)?)
     }
 
-    pub fn parse(text: &str, path: &Path) -> Result<Settings> {
-        let (settings, file) = TomlFile::parse::<Settings>(text, path, FORMAT)?;
+    pub fn parse(text: &str, path: &Path, own_game: Option<OwnGame>) -> Result<Settings> {
+        let (mut settings, file) = TomlFile::parse::<Settings>(text, path, FORMAT)?;
+        settings.handout = match (&settings.variant, &settings.rules) {
+            (Some(_), Some(rules)) => {
+                return Err(file.mistake(rules.span(), "a `variant` has its rules; remove one of the two"));
+            }
+            (None, Some(rules)) if rules.get_ref() != RULES => {
+                return Err(
+                    file.mistake(rules.span(), &format!("unknown rules; {}", suggestion(rules.get_ref(), [RULES])))
+                );
+            }
+            (None, Some(_)) => Some(Handout::RULES_ONLY),
+            (variant, None) => variant.as_ref().and_then(|name| Handout::named(name.get_ref())),
+        };
+        own_game.into_iter().for_each(|game| settings.adopt(game));
         if let Some(name) = settings.variant.as_ref().filter(|_| settings.handout().is_none()) {
             let advice = suggestion(name.get_ref(), Handout::ALL.map(|handout| handout.name));
             return Err(file.mistake(name.span(), &format!("unknown variant; {advice}")));
@@ -105,7 +121,12 @@ impl Settings {
     }
 
     pub fn handout(&self) -> Option<&'static Handout> {
-        Handout::named(self.variant.as_ref()?.get_ref())
+        self.handout
+    }
+
+    /// Goes by the teacher's own game from now on.
+    pub fn adopt(&mut self, game: OwnGame) {
+        self.handout = self.handout.map(|handout| handout.with(game));
     }
 
     pub(super) fn game(&self) -> Option<Game> {
@@ -138,7 +159,7 @@ impl Settings {
 
     pub(super) fn rubric(&self, cases: &[Case]) -> Rubric {
         Rubric {
-            handout: self.handout().map(|handout| handout.name.to_owned()),
+            handout: self.handout().and_then(Handout::variant).map(str::to_owned),
             items: self.items.iter().flat_map(|item| item.get_ref().expand(cases)).collect(),
             waived: self.waive.iter().map(|kind| kind.get_ref().clone()).collect(),
             default_decision: (self.differences == Undecided::Reject).then_some(Decision::Reject),

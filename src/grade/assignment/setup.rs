@@ -30,6 +30,7 @@ struct FixtureSettings {
     args: Vec<Spanned<Value>>,
     #[serde(default)]
     outputs: Vec<Spanned<String>>,
+    sample: Option<String>,
 }
 
 /// What an editor or a file manager leaves in a folder.
@@ -37,13 +38,13 @@ pub(super) fn is_litter(name: &str) -> bool {
     name.starts_with('.') || name.ends_with('~') || ["thumbs.db", "desktop.ini"].contains(&&*name.to_lowercase())
 }
 
-/// `name` is the settings file's, in the folder.
-pub(super) fn read_settings(folder: &mut Folder, name: &str) -> Result<Setup> {
+/// `name` is the settings file's, in the folder. Also returns the sample that the fixture was made from.
+pub(super) fn read_settings(folder: &mut Folder, name: &str) -> Result<(Setup, Option<String>)> {
     let path = folder.using(name);
     parse(&files::read_text(&path)?.with_context(|| format!("cannot read {}", path.display()))?, &path)
 }
 
-fn parse(text: &str, path: &Path) -> Result<Setup> {
+fn parse(text: &str, path: &Path) -> Result<(Setup, Option<String>)> {
     let (settings, file) = TomlFile::parse_or_first::<FixtureSettings>(text, path, FORMAT)?;
     let argument = |value: &Spanned<Value>| match value.get_ref() {
         Value::String(word) if !word.contains('\0') => Ok(word.clone()),
@@ -60,7 +61,14 @@ fn parse(text: &str, path: &Path) -> Result<Setup> {
         let advice = "an output is a file in the folder where the program runs, such as \"out/report.txt\"";
         inner_path(path.get_ref()).ok_or_else(|| file.mistake(path.span(), advice))
     };
-    Ok(Setup { args, outputs: settings.outputs.iter().map(output).collect::<Result<_>>()?, ..Setup::default() })
+    let outputs = settings.outputs.iter().map(output).collect::<Result<_>>()?;
+    Ok((Setup { args, outputs, ..Setup::default() }, settings.sample))
+}
+
+/// The settings of a fixture that is made from a sample.
+pub(super) fn render(sample: &str, args: &[String]) -> String {
+    let args = if args.is_empty() { String::new() } else { format!("args = {}\n", Value::from(args.to_vec())) };
+    format!("format = {FORMAT}\nsample = {}\n{args}", Value::from(sample))
 }
 
 /// `None` if it could lead out of the folder. A `\` parts folders, as on Windows.
@@ -123,7 +131,7 @@ mod tests {
     use super::*;
 
     fn parsed(text: &str) -> Result<Setup> {
-        parse(text, Path::new("a.toml"))
+        parse(text, Path::new("a.toml")).map(|(setup, _)| setup)
     }
 
     #[test]

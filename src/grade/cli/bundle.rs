@@ -22,6 +22,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { assignment: folder, output }: Arguments) -> Result<u8> {
     let assignment = Assignment::open(&folder)?;
+    assignment.unscored.notes(true).for_each(|note| super::note(&note));
     // Taking the lock also saves the decisions that were just made in review.
     let _hold = Grading::lock(&assignment, &folder, super::class::say_waiting)?;
     let Assignment { spec, rubric, files, .. } = &assignment;

@@ -65,6 +65,9 @@ fn open_assignment(arguments: &Arguments) -> Result<(Spec, Option<Rubric>)> {
         (None, Some(handout)) => Assignment::built_in(handout)?,
         (None, None) => return Ok((Spec::rules_only(), None)),
     };
+    if arguments.assignment.is_some() {
+        assignment.unscored.notes(false).for_each(|note| super::note(&note));
+    }
     Ok((assignment.spec, Some(assignment.rubric)))
 }
 
@@ -119,7 +122,10 @@ fn replay_target(arguments: &Arguments, spec: &Spec) -> String {
         Some(path) => shell_word(&path.to_string_lossy()),
         None => format!("-- {}", command.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")),
     };
-    match arguments.assignment.as_ref().filter(|_| spec.recipe.run.is_some()) {
+    match arguments.assignment.as_ref().filter(|_| spec.recipe.run.is_some() || !spec.setup.files.is_empty()) {
+        Some(folder) if spec.game.is_some() => {
+            format!("--assignment {} --verbatim {target}", shell_word(&folder.to_string_lossy()))
+        }
         Some(folder) => format!("--assignment {} {target}", shell_word(&folder.to_string_lossy())),
         None => target,
     }

@@ -54,6 +54,7 @@ enum Review {
 pub fn run(arguments: Arguments) -> Result<u8> {
     let folder = &arguments.assignment;
     let mut assignment = Assignment::open(folder)?;
+    assignment.unscored.notes(true).for_each(|note| super::note(&note));
     arguments.confinement.apply(&mut assignment.spec.recipe.limits)?;
     let class = Class::open(&arguments.submissions)?;
     if let Some(warning) = class.warning() {

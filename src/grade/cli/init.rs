@@ -3,32 +3,50 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::options::variant_parser;
-use crate::base::text::{printable, shell_word};
-use crate::checks::tictactoe::Handout;
-use crate::flows::record;
+use super::record::Samples;
+use crate::base::text::{count, printable, shell_word};
+use crate::checks::tictactoe::{self, Handout};
+use crate::flows::record::{self, Start};
 
 /// Make an assignment folder. Nothing is ever overwritten
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  ttt-grade init hw5 --variant solo\n  ttt-grade init lab2 --reference solution.py")]
+#[command(
+    group = clap::ArgGroup::new("source").args(["reference", "sample"]).multiple(true),
+    after_help = "Examples:
+  ttt-grade init lab1 --sample sample-run.txt
+  ttt-grade init lab2 --reference solution.py
+  ttt-grade init hw4 --rules tic-tac-toe --reference solution.py
+  ttt-grade init hw5 --variant solo"
+)]
 pub struct Arguments {
     folder: PathBuf,
-    /// The tic-tac-toe handout to grade by [default: classic, unless --reference is given]
-    #[arg(long, value_parser = variant_parser())]
-    variant: Option<&'static Handout>,
-    /// Compare transcripts with this program's, whatever it does
+    /// Compare transcripts with this program's, whatever it does. It is copied into the folder
     #[arg(long, value_name = "PATH")]
     reference: Option<PathBuf>,
+    /// Judge by this game's rules too. Moves, who starts and the wording follow the reference or the sample
+    #[arg(long, value_parser = [tictactoe::RULES], value_name = "GAME", conflicts_with = "variant")]
+    rules: Option<String>,
+    /// The built-in tic-tac-toe handout to grade by [default: classic, if nothing else is given]
+    #[arg(long, value_parser = variant_parser())]
+    variant: Option<&'static Handout>,
     /// Send the end of input after each fixture
-    #[arg(long, requires = "reference")]
+    #[arg(long, requires = "source")]
     eof: bool,
+    #[command(flatten)]
+    samples: Samples,
 }
 
-pub fn run(Arguments { folder, variant, reference, eof }: Arguments) -> Result<u8> {
-    let variant = variant.or(reference.is_none().then_some(Handout::ALL[0]));
-    record::init(&folder, variant, reference.as_deref(), eof)?.iter().for_each(|note| super::note(note));
+pub fn run(Arguments { folder, reference, rules, variant, eof, samples }: Arguments) -> Result<u8> {
+    let default = (reference.is_none() && samples.sample.is_empty()).then_some(Handout::ALL[0]);
+    let handout = variant.or(rules.map(|_| Handout::RULES_ONLY)).or(default);
+    let start = Start { handout, reference: reference.as_deref(), end_input: eof };
+    let made = samples.with_request(|request| record::init(&folder, start, request))?;
     let name = printable(&shell_word(&folder.to_string_lossy()));
-    let recording = format!("put input files in {name}/fixtures, run `ttt-grade record {name}` and review them, then ");
-    let first = if variant.is_some() { "" } else { &recording };
+    let first = match made.pending {
+        0 if made.fixtures > 0 || handout.is_some() => String::new(),
+        0 => format!("put input files in {name}/fixtures, run `ttt-grade record {name}` and review them, then "),
+        pending => format!("confirm {} with `cd {name} && cargo insta review`, then ", count(pending, "transcript")),
+    };
     super::print(&format!(
         "Made {name}. The rubric is in {name}/assignment.toml.\nNext: {first}ttt-grade class {name} SUBMISSIONS\n"
     ))?;

@@ -2,23 +2,50 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::options::Confinement;
 use crate::base::text::{count, printable, shell_word};
-use crate::flows::record;
+use crate::flows::record::{self, Recorded, Request};
 
-/// Play an assignment's fixtures against its reference, leaving new or changed transcripts for review
+/// Play an assignment's fixtures against its reference, or add sample runs, leaving the transcripts for review
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  ttt-grade record lab2 && cd lab2 && cargo insta review")]
+#[command(after_help = "Examples:
+  ttt-grade record lab2 && cd lab2 && cargo insta review
+  ttt-grade record lab2 --sample sample-run.txt --prompt Width: --prompt Height:")]
 pub struct Arguments {
     folder: PathBuf,
+    #[command(flatten)]
+    samples: Samples,
 }
 
-pub fn run(Arguments { folder }: Arguments) -> Result<u8> {
-    let (pending, notes) = record::record(&folder)?;
-    notes.iter().for_each(|note| super::note(note));
+/// What `init` takes too.
+#[derive(clap::Args)]
+pub struct Samples {
+    /// Make fixtures of the runs in this file, as pasted from a handout, typed input and all. Repeatable
+    #[arg(long, value_name = "FILE")]
+    pub sample: Vec<PathBuf>,
+    /// Typed input follows this text in a sample. If you give one prompt, give them all
+    #[arg(long, value_name = "TEXT", requires = "sample", allow_hyphen_values = true)]
+    prompt: Vec<String>,
+    #[command(flatten)]
+    confinement: Confinement,
+}
+
+impl Samples {
+    /// Prints the notes of what was done.
+    pub fn with_request(&self, act: impl FnOnce(Request) -> Result<Recorded>) -> Result<Recorded> {
+        let confine = |limits: &mut _| self.confinement.apply(limits);
+        let recorded = act(Request { samples: &self.sample, prompts: &self.prompt, confine: &confine })?;
+        recorded.notes.iter().for_each(|note| super::note(note));
+        Ok(recorded)
+    }
+}
+
+pub fn run(Arguments { folder, samples }: Arguments) -> Result<u8> {
+    let recorded = samples.with_request(|request| record::record(&folder, request))?;
     let name = printable(&shell_word(&folder.to_string_lossy()));
-    super::print(&match pending {
+    super::print(&match recorded.pending {
         0 => "Every golden transcript is up to date.\n".to_owned(),
-        _ => format!("{} to review: cd {name} && cargo insta review\n", count(pending, "transcript")),
+        pending => format!("{} to review: cd {name} && cargo insta review\n", count(pending, "transcript")),
     })?;
     Ok(0)
 }

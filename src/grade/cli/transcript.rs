@@ -1,10 +1,13 @@
+use std::fs;
 use std::io::{self, IsTerminal};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
 use super::options::{Confinement, Target};
-use crate::assignment::{Folder, Settings, fixture};
-use crate::base::text::printable;
+use crate::assignment::{Fixture, Folder, Settings, fixture, setup};
+use crate::base::text::{printable, suggestion};
+use crate::checks::tictactoe::Handout;
 use crate::intake;
 use crate::languages::{self, Failure};
 use crate::model::{Pace, Program, Refusal};
@@ -12,7 +15,7 @@ use crate::model::{Pace, Program, Refusal};
 /// Build a program, type the lines of stdin to it, and print what its screen showed
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  ttt-grade transcript game.c < game.txt\n  ttt-grade transcript -- python3 game.py < game.txt"
+    after_help = "Examples:\n  ttt-grade transcript game.c < game.txt\n  ttt-grade transcript -- python3 game.py < game.txt\n  ttt-grade transcript count.py --assignment lab2 --fixture long-file"
 )]
 pub struct Arguments {
     #[command(flatten)]
@@ -20,33 +23,74 @@ pub struct Arguments {
     /// Send the end of input after the last line
     #[arg(long)]
     eof: bool,
-    /// Build and run as this assignment says
+    /// Build and run as this assignment says, with its data files. Under a game, read stdin as a move file
     #[arg(long, value_name = "DIR")]
     assignment: Option<std::path::PathBuf>,
+    /// Play this fixture of the assignment in place of stdin, with its arguments, files and outputs
+    #[arg(long, value_name = "NAME", requires = "assignment")]
+    fixture: Option<String>,
+    /// Type comments and blank lines too, even under a game
+    #[arg(long, requires = "assignment")]
+    verbatim: bool,
     #[command(flatten)]
     confinement: Confinement,
 }
 
 pub fn run(arguments: Arguments) -> Result<u8> {
     let settings = arguments.assignment.as_deref().map(|path| Settings::read(&mut Folder::new(path))).transpose()?;
-    let mut recipe = settings.map(|settings| settings.recipe()).unwrap_or_default();
+    let mut recipe = settings.as_ref().map(Settings::recipe).unwrap_or_default();
     arguments.confinement.apply(&mut recipe.limits)?;
     let submission = match arguments.target.path.as_deref().map(intake::single) {
         Some(Err(Refusal::Unreadable(reason))) => bail!(reason),
         other => other,
     };
-    if io::stdin().is_terminal() {
-        super::note("type the moves, then Ctrl-D; or give a file, as in `ttt-grade transcript PATH < game.txt`");
-    }
-    let moves = fixture::read_input(io::stdin().lock(), None).context("the move file")?;
+    let (fixture, end_input) = match arguments.assignment.as_deref().zip(settings.as_ref()) {
+        Some((folder, settings)) => fixture_of(&arguments, folder, settings)?,
+        None => (read_stdin(None)?, arguments.eof),
+    };
     let built = match submission {
         Some(Ok(submission)) => languages::build(&submission, &recipe)?,
         Some(Err(Refusal::Student(reason) | Refusal::Unreadable(reason))) => Err(Failure::Errors(printable(&reason))),
         None => languages::from_command(&arguments.target.command, &recipe)?,
     };
     super::print(&match built {
-        Ok(mut built) => built.runner.play(Pace::Fresh, &moves, arguments.eof)?.render(),
+        Ok(mut built) => {
+            built.runner.set_up(&fixture.setup())?;
+            built.runner.play(Pace::Fresh, &fixture.lines, end_input)?.render()
+        }
         Err(failure) => failure.transcript(),
     })?;
     Ok(0)
+}
+
+/// Also returns whether the end of input follows.
+fn fixture_of(arguments: &Arguments, folder: &Path, settings: &Settings) -> Result<(Fixture, bool)> {
+    let shared = setup::read_shared(&mut Folder::new(folder))?;
+    let Some(name) = arguments.fixture.clone().or_else(|| fixture_on_stdin(folder).filter(|_| !arguments.verbatim))
+    else {
+        let handout = settings.handout().filter(|_| !arguments.verbatim);
+        return Ok((Fixture { shared, ..read_stdin(handout)? }, arguments.eof));
+    };
+    let fixtures = fixture::read_all(&mut Folder::new(folder), settings.handout(), &shared)?;
+    let found = fixtures.iter().find(|fixture| fixture.name == name.trim_end_matches(".txt")).with_context(|| {
+        format!(
+            "the assignment has no fixture {name}; {}",
+            suggestion(&name, fixtures.iter().map(|known| &*known.name))
+        )
+    })?;
+    Ok((found.clone(), arguments.eof || settings.end_input))
+}
+
+/// `< lab/fixtures/NAME.txt` means that fixture, with all that belongs to it.
+fn fixture_on_stdin(folder: &Path) -> Option<String> {
+    let file = fs::canonicalize("/dev/stdin").ok()?;
+    let is_inside = file.parent()? == folder.join("fixtures").canonicalize().ok()?;
+    Some(file.file_stem()?.to_str()?.to_owned()).filter(|_| is_inside)
+}
+
+fn read_stdin(handout: Option<&Handout>) -> Result<Fixture> {
+    if io::stdin().is_terminal() {
+        super::note("type the moves, then Ctrl-D; or give a file, as in `ttt-grade transcript PATH < game.txt`");
+    }
+    Ok(Fixture::new(String::new(), fixture::read_input(io::stdin().lock(), handout).context("the move file")?))
 }

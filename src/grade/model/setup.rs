@@ -11,6 +11,9 @@ pub struct Setup {
     pub files: Vec<DataFile>,
     /// The paths of files that the program writes. They join the text of its last step.
     pub outputs: Vec<String>,
+    /// A value for `TZ`, to see whether what a program shows depends on the clock.
+    #[serde(skip)]
+    pub time_zone: Option<&'static str>,
 }
 
 #[derive(Debug, Clone, Serialize)]

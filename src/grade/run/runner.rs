@@ -123,7 +123,7 @@ impl Program for Runner {
         self.restore_files()?;
         let launch = match pace {
             Pace::Fresh => {
-                self.sandbox.prepare(&setup::with_args(&self.program.ordinary, &self.setup.args), self.program.limits)
+                self.sandbox.prepare(&setup::command(&self.program.ordinary, &self.setup), self.program.limits)
             }
             Pace::Quick => self.quick_launch(),
         };

@@ -10,7 +10,7 @@ use super::{Invocation, tree};
 use crate::base::text::{decode, pattern};
 use crate::model::{Limit, Limits, Setup, Step, Stop, missing_output, output_heading};
 
-pub fn with_args(invocation: &Invocation, args: &[String]) -> Invocation {
+pub fn command(invocation: &Invocation, Setup { args, time_zone, .. }: &Setup) -> Invocation {
     let mut words = invocation.words.clone();
     // A shell keeps its own arguments from the command that it runs.
     if let [shell, option, script] = &mut words[..]
@@ -24,7 +24,9 @@ pub fn with_args(invocation: &Invocation, args: &[String]) -> Invocation {
         words.push("sh".into());
     }
     words.extend_from_slice(args);
-    Invocation { words, ..invocation.clone() }
+    let mut invocation = Invocation { words, ..invocation.clone() };
+    invocation.environment.extend(time_zone.map(|zone| ("TZ".to_owned(), zone.to_owned())));
+    invocation
 }
 
 /// An output that was handed in is removed, so that only this run can have written it.

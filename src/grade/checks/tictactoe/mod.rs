@@ -12,6 +12,7 @@ mod handout;
 mod learn;
 mod move_file;
 mod notation;
+mod own_game;
 mod plan;
 mod play;
 mod position;
@@ -28,9 +29,12 @@ use anyhow::Result;
 use finding::{Area, FaultKind};
 pub use handout::Handout;
 pub use notation::GameNotation;
+pub use own_game::{Learned, OwnGame, learn_from_reference, learn_from_sample};
 
 use crate::model::{Case, Check, Doubt, Evidence, Finding, Pace, Program, Trial};
 
+/// What a teacher calls them.
+pub const RULES: &str = "tic-tac-toe";
 /// The settings of `assignment.toml` that only a game has.
 pub const SETTINGS: &str = include_str!("rubrics/rules.toml");
 

@@ -3,7 +3,7 @@
 use super::Handout;
 use super::assess::mark_name;
 use super::finding::{Area, FaultKind};
-use super::learn::{Dialect, Scheme};
+use super::learn::Dialect;
 use super::play::{BoardChange, Record};
 use super::position::Rules;
 use super::words::NAMES;
@@ -22,12 +22,8 @@ pub fn of(handout: Option<&Handout>, dialect: &Dialect, games: &[&Record]) -> Ve
     let is_solo = example.turns.first().is_some_and(|turn| turn.before.rules == Rules::Solo);
 
     if let Some(handout) = handout {
-        if !takes_moves_as(handout, dialect) {
-            let wanted = if handout.takes_spots {
-                "a spot from 1 to 9, counted from the top left"
-            } else {
-                "a row and a column from 0, as in `1 2`"
-            };
+        if !handout.takes(|cell| dialect.lines_for(cell)) {
+            let wanted = handout.wanted_moves();
             let message = format!(
                 "The handout asks for {wanted}, but this program takes {}, with {} at the top left.",
                 dialect.scheme.describe(),
@@ -37,16 +33,19 @@ pub fn of(handout: Option<&Handout>, dialect: &Dialect, games: &[&Record]) -> Ve
         }
         // Any other answer of ours may have chosen who starts.
         let we_chose_nothing = dialect.opening.iter().all(|answer| answer.is_empty() || NAMES.contains(&&**answer));
-        let other_starter = games
-            .iter()
-            .map(|game| game.marks)
-            .find(|marks| marks[1].eq_ignore_ascii_case(&'x') && marks[0] != marks[1]);
+        let other_starter = games.iter().map(|game| game.marks).find(|marks| {
+            handout.first_mark().is_some_and(|first| marks[1].eq_ignore_ascii_case(&first)) && marks[0] != marks[1]
+        });
         if let Some(marks) = other_starter.filter(|_| we_chose_nothing && !is_solo) {
             remark(
                 FaultKind::WrongFirstPlayer,
                 Area::Handout,
                 first_move,
-                format!("{} moved first, but the handout has X start every game.", mark_name(marks, 0)),
+                format!(
+                    "{} moved first, but the handout has {} start every game.",
+                    mark_name(marks, 0),
+                    marks[1].to_ascii_uppercase()
+                ),
             );
         }
         if handout.prompts_name_the_mark && !games.iter().any(|game| names_the_marks(game)) {
@@ -79,12 +78,6 @@ pub fn of(handout: Option<&Handout>, dialect: &Dialect, games: &[&Record]) -> Ve
         }
     }
     findings
-}
-
-fn takes_moves_as(handout: &Handout, dialect: &Dialect) -> bool {
-    let wanted =
-        |cell: usize| if handout.takes_spots { (cell + 1).to_string() } else { format!("{} {}", cell / 3, cell % 3) };
-    !matches!(dialect.scheme, Scheme::Labels(_)) && (0..9).all(|cell| dialect.lines_for(cell).join(" ") == wanted(cell))
 }
 
 /// A key such as "Player 1 is X" beside a numbered prompt tells the player too.

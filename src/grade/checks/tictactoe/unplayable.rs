@@ -33,8 +33,8 @@ pub fn judge(
     let mut example = opening.clone();
     let mut finding = breakdown(&opening, "before it asked for a move");
     if *opening.stop() == Stop::Waiting {
-        let centre = if handout.is_some_and(|handout| !handout.takes_spots) { "1 1" } else { "5" };
-        example = replay(player, &[opening.typed.clone(), vec![centre.to_owned()]].concat())?;
+        let centre = handout.and_then(|handout| handout.entry(super::position::CENTRE)).unwrap_or(vec!["5".to_owned()]);
+        example = replay(player, &[opening.typed.clone(), centre].concat())?;
         // Whatever scheme it has, one of ours fits; unless all that fails is the reading of what we typed.
         let all_broke = attempts.len() > FEW_ATTEMPTS
             && attempts.iter().all(|attempt| describe_breakdown(attempt.stop()).is_some());

@@ -1,0 +1,121 @@
+//! All that `init` or `record` will write, worked out first, so that a refusal leaves the folder as it was.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::reference::Reference;
+use super::{Recorded, Request};
+use crate::assignment::{Fixture, Folder, Settings, fixture, golden, own_game, setup};
+use crate::base::files;
+use crate::base::snapshot::{Snapshot, pending_path};
+use crate::checks::tictactoe::OwnGame;
+use crate::model::{Setup, Submission};
+
+pub struct Draft<'a> {
+    pub folder: &'a Path,
+    pub settings: Settings,
+    pub shared: Setup,
+    pub fixtures: Vec<Fixture>,
+    /// The names of those that are not in the folder yet.
+    pub new: BTreeSet<String>,
+    /// The names of those that came from an earlier reading of a sample, and were never accepted.
+    pub replaced: Vec<String>,
+    pub learned: Option<OwnGame>,
+    /// By fixture.
+    pub snapshots: BTreeMap<String, Snapshot>,
+    pub notes: Vec<String>,
+}
+
+impl<'a> Draft<'a> {
+    /// `is_new` if the assignment is being made.
+    pub fn make(
+        folder: &'a Path,
+        settings: Settings,
+        reference: Option<&Submission>,
+        request: Request,
+        is_new: bool,
+    ) -> Result<Draft<'a>> {
+        let (fixtures, new, replaced, learned, snapshots, notes) = Default::default();
+        let shared = setup::read_shared(&mut Folder::new(folder))?;
+        let mut draft = Draft { folder, settings, shared, fixtures, new, replaced, learned, snapshots, notes };
+        draft.read_fixtures()?;
+        // A reference may need `build` and `run`, which the teacher can only set after `init`.
+        let has_work = !draft.fixtures.is_empty() || !request.samples.is_empty() || draft.settings.handout().is_some();
+        let build = |submission| Reference::build(submission, &draft.settings, request);
+        let mut reference = reference.filter(|_| has_work).map(build).transpose()?;
+        let runs = draft.read_samples(reference.as_mut(), request)?;
+        draft.add_the_games_fixtures(reference.as_mut(), &runs, is_new)?;
+        let runs = draft.add_samples(runs);
+        match &mut reference {
+            Some(reference) => {
+                draft.snapshots = reference.record(&draft.fixtures, &draft.settings, &mut draft.notes)?
+            }
+            None => draft.record_without_a_reference()?,
+        }
+        draft.describe_samples(runs);
+        Ok(draft)
+    }
+
+    pub fn read_fixtures(&mut self) -> Result<()> {
+        self.fixtures = fixture::read_all(&mut Folder::new(self.folder), self.settings.handout(), &self.shared)?;
+        Ok(())
+    }
+
+    /// Leaves a fixture of that name as it is.
+    pub fn add(&mut self, fixture: Fixture) {
+        if self.fixtures.iter().all(|known| known.name != fixture.name) {
+            self.new.insert(fixture.name.clone());
+            self.fixtures.push(Fixture { shared: self.shared.clone(), ..fixture });
+        }
+    }
+
+    pub fn is_accepted(&self, name: &str) -> bool {
+        self.folder.join(golden::file_name(name)).exists()
+    }
+
+    /// `ttt` stands in for a built-in handout. A pasted sample is its own golden transcript.
+    fn record_without_a_reference(&mut self) -> Result<()> {
+        for fixture in self.fixtures.iter().filter(|fixture| fixture.sample.is_none()) {
+            match self.settings.handout().filter(|handout| handout.is_built_in()) {
+                Some(handout) => {
+                    drop(self.snapshots.insert(fixture.name.clone(), golden::of_handout(handout, fixture)?))
+                }
+                None if self.is_accepted(&fixture.name) => {}
+                None => bail!(
+                    "nothing can say what fixtures/{}.txt should show; set `reference` in assignment.toml, or give its run with --sample",
+                    fixture.name
+                ),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn write_fixtures(&self) -> Result<()> {
+        for name in &self.replaced {
+            let pending = pending_path(&self.folder.join(golden::file_name(name)));
+            let _ = fs::remove_file(pending);
+            if !self.new.contains(name) {
+                fixture::files_of(name).iter().try_for_each(|file| fs::remove_file(self.folder.join(file)))?;
+            }
+        }
+        for fixture in self.fixtures.iter().filter(|fixture| self.new.contains(&fixture.name)) {
+            fixture.write(self.folder)?;
+        }
+        self.learned
+            .iter()
+            .try_for_each(|game| files::write_if_absent(&self.folder.join(own_game::FILE), game.render()))
+    }
+
+    pub fn into_recorded(self) -> Recorded {
+        let is_pending =
+            |fixture: &&Fixture| pending_path(&self.folder.join(golden::file_name(&fixture.name))).exists();
+        Recorded {
+            fixtures: self.fixtures.len(),
+            pending: self.fixtures.iter().filter(is_pending).count(),
+            notes: self.notes,
+        }
+    }
+}

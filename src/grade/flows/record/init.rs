@@ -1,0 +1,72 @@
+//! Makes an assignment folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use super::draft::Draft;
+use super::{Recorded, Request, propose, reference};
+use crate::assignment::{Folder, SETTINGS_FILE, Settings, golden, own_game, template};
+use crate::base::files;
+use crate::checks::tictactoe::Handout;
+
+/// What an assignment is made from, besides its samples.
+pub struct Start<'a> {
+    pub handout: Option<&'static Handout>,
+    pub reference: Option<&'a Path>,
+    pub end_input: bool,
+}
+
+/// Files that are already there stay as they are. Only the transcripts of samples are left pending.
+pub fn init(folder: &Path, start: Start, request: Request) -> Result<Recorded> {
+    ensure!(!folder.is_file(), "{} is a file; name a folder for init to make", folder.display());
+    let settings_path = folder.join(SETTINGS_FILE);
+    if settings_path.symlink_metadata().is_ok() {
+        bail!(
+            "{} already exists, and init never overwrites; edit it, add samples with `ttt-grade record`, or choose another folder",
+            settings_path.display()
+        );
+    }
+    let submission = start.reference.map(reference::read).transpose()?;
+    let inside = start
+        .reference
+        .and_then(|path| Some(path.canonicalize().ok()?.strip_prefix(folder.canonicalize().ok()?).ok()?.to_owned()));
+    let copy = submission.as_ref().filter(|_| inside.is_none()).map(|submission| (free_folder(folder), submission));
+    let reference = inside.or_else(|| copy.as_ref().map(|(place, _)| place.clone()));
+    let text = |handout, has_fixtures| template::settings(handout, reference.as_deref(), start.end_input, has_fixtures);
+
+    let settings =
+        Settings::parse(&text(start.handout, true), &settings_path, own_game::read(&mut Folder::new(folder))?)?;
+    let mut draft = Draft::make(folder, settings, submission.as_ref(), request, true)?;
+    if let Some((place, submission)) = copy {
+        submission
+            .files
+            .iter()
+            .try_for_each(|file| files::write(&folder.join(&place).join(&file.path), &file.bytes))?;
+        draft
+            .notes
+            .push(format!("the reference was copied to {}; `record` plays that copy", folder.join(place).display()));
+    }
+    draft.write_fixtures()?;
+    for fixture in &draft.fixtures {
+        let path = folder.join(golden::file_name(&fixture.name));
+        match draft.snapshots.get(&fixture.name) {
+            Some(snapshot) if fixture.sample.is_some() => propose(&path, snapshot)?,
+            Some(snapshot) => files::write_if_absent(&path, snapshot.render())?,
+            None => {}
+        }
+    }
+    for (name, contents) in template::SUPPORT_FILES {
+        files::write_if_absent(&folder.join(name), contents)?;
+    }
+    ["fixtures", "snapshots"].iter().try_for_each(|name| fs::create_dir_all(folder.join(name)))?;
+    files::write(&settings_path, text(draft.settings.handout(), !draft.fixtures.is_empty()))?;
+    Ok(draft.into_recorded())
+}
+
+/// Within the assignment's folder.
+fn free_folder(folder: &Path) -> PathBuf {
+    let mut names = ["reference".to_owned()].into_iter().chain((2..).map(|number| format!("reference-{number}")));
+    names.find(|name| folder.join(name).symlink_metadata().is_err()).unwrap_or_default().into()
+}

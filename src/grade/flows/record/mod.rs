@@ -1,0 +1,62 @@
+//! Makes an assignment folder, and records its golden transcripts.
+
+mod draft;
+mod game;
+mod init;
+mod reference;
+mod samples;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use draft::Draft;
+pub use init::{Start, init};
+
+use crate::assignment::{Folder, Settings, golden};
+use crate::base::files;
+use crate::base::snapshot::{Snapshot, pending_path};
+use crate::model::Limits;
+
+/// What `init` and `record` are both told.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub samples: &'a [PathBuf],
+    pub prompts: &'a [String],
+    /// Called before a reference is built, with the assignment's limits.
+    pub confine: &'a dyn Fn(&mut Limits) -> Result<()>,
+}
+
+pub struct Recorded {
+    pub fixtures: usize,
+    /// How many golden transcripts await review.
+    pub pending: usize,
+    /// For the teacher.
+    pub notes: Vec<String>,
+}
+
+/// Leaves each new or changed transcript pending.
+pub fn record(folder: &Path, request: Request) -> Result<Recorded> {
+    let settings = Settings::read(&mut Folder::new(folder))?;
+    let reference = settings.reference.as_ref().map(|path| reference::read(&folder.join(path))).transpose()?;
+    let draft = Draft::make(folder, settings, reference.as_ref(), request, false)?;
+    ensure!(
+        !draft.fixtures.is_empty() || draft.learned.is_some(),
+        "{} holds no fixture; put input files there, each named NAME.txt, or give a sample run with --sample",
+        folder.join("fixtures").display()
+    );
+    draft.write_fixtures()?;
+    for (name, snapshot) in &draft.snapshots {
+        propose(&folder.join(golden::file_name(name)), snapshot)?;
+    }
+    Ok(draft.into_recorded())
+}
+
+/// Makes `snapshot` pending, unless it is the accepted one.
+fn propose(path: &Path, snapshot: &Snapshot) -> Result<()> {
+    if Snapshot::read(path)?.is_some_and(|old| golden::are_the_same(&old, snapshot)) {
+        let _ = fs::remove_file(pending_path(path));
+        return Ok(());
+    }
+    files::write(&pending_path(path), snapshot.render())
+}

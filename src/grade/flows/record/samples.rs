@@ -1,0 +1,122 @@
+//! Turns the runs of pasted samples into fixtures.
+
+use anyhow::{Context, Result, bail};
+
+use super::Request;
+use super::draft::Draft;
+use super::reference::Reference;
+use crate::assignment::sample::{Run, Sample};
+use crate::assignment::{Fixture, golden};
+use crate::base::text::{one_line, shorten};
+
+pub struct SampleRun {
+    /// The name of the file that it was pasted into.
+    file: String,
+    /// Of its fixture.
+    name: String,
+    pub run: Run,
+}
+
+impl Draft<'_> {
+    pub fn read_samples(&mut self, mut reference: Option<&mut Reference>, request: Request) -> Result<Vec<SampleRun>> {
+        let open =
+            |path: &std::path::PathBuf| Sample::open(path).with_context(|| format!("the sample {}", path.display()));
+        let samples: Vec<Sample> = request.samples.iter().map(open).collect::<Result<_>>()?;
+        if let Some(prompt) =
+            request.prompts.iter().find(|prompt| !samples.iter().any(|sample| sample.has_prompt(prompt)))
+        {
+            bail!("no line of a sample has the prompt {prompt:?}; give it as the sample shows it");
+        }
+        let mut found = Vec::new();
+        for (path, sample) in request.samples.iter().zip(samples) {
+            let runs = match &mut reference {
+                Some(reference) => {
+                    sample.follow(&mut reference.runner, &self.shared, request.prompts, self.settings.end_input)?
+                }
+                None => sample.infer(request.prompts),
+            };
+            let file = one_line(&path.file_name().unwrap_or_default().to_string_lossy());
+            let left_out = sample.left_out.iter().map(|line| {
+                format!(
+                    "{file}: the text from `{}` on is no part of a run, and was left out",
+                    one_line(&shorten(line, 100))
+                )
+            });
+            self.notes.extend(left_out);
+            let stem = file
+                .rsplit_once('.')
+                .map_or(&*file, |(stem, _)| stem)
+                .replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
+            let stem = if stem.is_empty() { "sample".to_owned() } else { stem };
+            let is_alone = runs.len() == 1;
+            let name = |number| if is_alone { stem.clone() } else { format!("{stem}-{number}") };
+            found.extend(runs.into_iter().zip(1..).map(|(run, number)| SampleRun {
+                file: file.clone(),
+                name: name(number),
+                run,
+            }));
+        }
+        Ok(found)
+    }
+
+    /// Returns the runs with the names that their fixtures got.
+    pub fn add_samples(&mut self, mut runs: Vec<SampleRun>) -> Vec<SampleRun> {
+        let is_read_again = |fixture: &Fixture| runs.iter().any(|run| Some(&run.file) == fixture.sample.as_ref());
+        let (earlier, kept): (Vec<_>, _) = std::mem::take(&mut self.fixtures)
+            .into_iter()
+            .partition(|fixture| is_read_again(fixture) && !self.is_accepted(&fixture.name));
+        self.fixtures = kept;
+        let mut accepted: Vec<Fixture> =
+            self.fixtures.iter().filter(|fixture| is_read_again(fixture)).cloned().collect();
+        self.replaced = earlier.iter().map(|fixture| fixture.name.clone()).collect();
+        for SampleRun { file, name, run } in &mut runs {
+            let is_it = |known: &Fixture| {
+                known.lines == run.transcript.typed && (run.args.is_empty() || known.own.args == run.args)
+            };
+            if let Some(index) = accepted.iter().position(is_it) {
+                *name = accepted.remove(index).name;
+                continue;
+            }
+            let mut names = [name.clone()].into_iter().chain((2..).map(|number| format!("{name}-{number}")));
+            let free = names.find(|name| self.fixtures.iter().all(|known| known.name != *name)).unwrap_or_default();
+            // The teacher may have given it settings or files since.
+            let mut fixture = earlier.iter().find(|known| known.name == free).cloned().unwrap_or_default();
+            if fixture.sample.is_none() {
+                fixture.own.args.clone_from(&run.args);
+            }
+            self.add(Fixture {
+                name: free.clone(),
+                lines: run.transcript.typed.clone(),
+                sample: Some(file.clone()),
+                ..fixture
+            });
+            *name = free;
+        }
+        let stays = |fixture: &Fixture| {
+            format!(
+                "{} was accepted from an earlier reading of its sample, and stays; delete its files if it is wrong",
+                fixture.name
+            )
+        };
+        self.notes.extend(accepted.iter().map(stays));
+        runs
+    }
+
+    /// The review shows what was taken for typed input, and what is in doubt.
+    pub fn describe_samples(&mut self, runs: Vec<SampleRun>) {
+        let mut told = Vec::new();
+        for SampleRun { file, name, run } in runs {
+            let Some(fixture) = self.fixtures.iter().find(|fixture| fixture.name == name) else { continue };
+            let snapshot =
+                self.snapshots.entry(name.clone()).or_insert_with(|| golden::of_sample(fixture, &run.transcript));
+            snapshot.description += &format!("\nFrom {file}. {}", run.typed_input());
+            for remark in run.remarks {
+                snapshot.description += &format!("\n{remark}");
+                if !told.contains(&remark) {
+                    self.notes.push(format!("{name}: {remark}"));
+                    told.push(remark);
+                }
+            }
+        }
+    }
+}
