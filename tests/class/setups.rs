@@ -10,7 +10,7 @@ const HEAD: &str = "echo \"Reading $2\"\nhead -n \"$1\" \"$2\" > report.txt\nech
 /// Out of 4 points: building, and the fixtures `own`, `plain` and `shared`.
 fn lab() -> Course {
     let course = Course::greeter();
-    course.write("reference/main.sh", HEAD);
+    course.write("hw5/reference/main.sh", HEAD);
     course.write("hw5/files/my data.txt", "a\nb\nc\n");
     course.write("hw5/fixtures/own.files/my data.txt", "x\ny\nz\n");
     for (name, lines) in [("own", 1), ("plain", 3), ("shared", 2)] {
