@@ -29,7 +29,10 @@ fn a_wrong_guess_at_the_prompts_is_told_and_can_be_mended() {
     course.write("run.txt", "Side:\u{a0}3\r\nSquare: 9\r\nCube: 27\r\n");
     assert_has(&course.notes(&["init", "hw5", "--sample", "run.txt"]), "`Square: 9` was taken for a prompt");
     assert_has(&course.refused(&["class", "hw5", "class"]), "cargo insta review");
-    assert_has(&course.refused(&["record", "hw5", "--sample", "run.txt", "--prompt", "Edge:"]), "no line of a sample has");
+    assert_has(
+        &course.refused(&["record", "hw5", "--sample", "run.txt", "--prompt", "Edge:"]),
+        "no line of a sample has",
+    );
     assert_lacks(&course.notes(&["record", "hw5", "--sample", "run.txt", "--prompt", "Side:"]), "ambiguous");
     assert_eq!(course.read("hw5/fixtures/run.txt"), "3\n");
     assert_has(&course.read("hw5/snapshots/run.snap.new"), "Side: «3»");
@@ -60,7 +63,8 @@ fn a_sample_that_lost_its_spaces_tells_a_right_game_from_a_wrong_one() {
     let course = Course::empty();
     let boards = ["1 2 3\n4 5 6\n7 8 9\n", "1 0 3\n4 5 6\n7 8 9\n", "1 0 3\n4 5 6\n0 8 9\n", "1 0 3\n4 5 0\n0 8 9\n"];
     let typed = ["2", "10\ninvalid entry. please try again\nplease enter spot: 7", "6"];
-    let turns: String = boards.iter().zip(typed).map(|(board, spot)| format!("{board}please enter spot: {spot}\n")).collect();
+    let turns: String =
+        boards.iter().zip(typed).map(|(board, spot)| format!("{board}please enter spot: {spot}\n")).collect();
     course.write("run.txt", turns + boards[3]);
     course.run(&["init", "hw5", "--sample", "run.txt"]);
     course.accept_transcripts();

@@ -9,6 +9,7 @@ mod by_hand;
 mod course;
 mod gradebooks;
 mod grouping;
+mod handouts;
 mod page;
 mod privacy;
 mod reruns;
