@@ -28,8 +28,7 @@ fn snapshot(fixture: &Fixture, body: String, typed_at: &[usize]) -> Snapshot {
     info.extend(setup::digest(&fixture.shared).map(|digest| ("files".to_owned(), format!("files {digest}"))));
     let mut description = format!("The golden transcript of fixtures/{}.txt", fixture.name);
     if !fixture.own.args.is_empty() {
-        let words: Vec<String> = fixture.own.args.iter().map(|word| shell_word(word)).collect();
-        description += &format!(", with the arguments: {}", words.join(" "));
+        description += &format!(", with the arguments: {}", fixture.own.command_line());
     }
     Snapshot { description, info, body }
 }
@@ -148,5 +147,5 @@ pub(super) fn cut(snapshot: &Snapshot, fixture: &Fixture) -> Option<Golden> {
             .filter(|found| found.len() >= stated.as_ref().map_or(0, Vec::len))
     };
     let screens = stated.as_deref().and_then(cut_at).or_else(|| cut_at(&found()?))?;
-    Some(Golden { screens, ending: ending.to_string(), is_pasted: false })
+    Some(Golden { screens, ending: ending.to_string(), is_pasted: snapshot.info(PASTED).is_some() })
 }

@@ -47,8 +47,10 @@ pub fn run(Arguments { folder, reference, rules, variant, eof, samples }: Argume
         0 => format!("put input files in {name}/fixtures, run `ttt-grade record {name}` and review them, then "),
         pending => format!("confirm {} with `cd {name} && cargo insta review`, then ", count(pending, "transcript")),
     };
+    let any_wording = "If any wording will do, set `compare = \"answers\"` there.\n";
+    let advice = if handout.is_none() { any_wording } else { "" };
     super::print(&format!(
-        "Made {name}. The rubric is in {name}/assignment.toml.\nNext: {first}ttt-grade class {name} SUBMISSIONS\n"
+        "Made {name}. The rubric is in {name}/assignment.toml.\n{advice}Next: {first}ttt-grade class {name} SUBMISSIONS\n"
     ))?;
     Ok(0)
 }

@@ -74,6 +74,8 @@ pub struct Occurrence {
 pub struct Mismatch {
     pub fixture: String,
     pub is_hidden: bool,
+    /// It takes more than its lines to play it again.
+    pub has_setup: bool,
     /// Its golden transcript.
     pub expected: String,
 }

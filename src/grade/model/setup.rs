@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use crate::base::text::shell_word;
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Setup {
     pub args: Vec<String>,
@@ -14,6 +16,13 @@ pub struct Setup {
     /// A value for `TZ`, to see whether what a program shows depends on the clock.
     #[serde(skip)]
     pub time_zone: Option<&'static str>,
+}
+
+impl Setup {
+    /// The arguments as a shell takes them.
+    pub fn command_line(&self) -> String {
+        self.args.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
+    }
 }
 
 #[derive(Debug, Clone, Serialize)]

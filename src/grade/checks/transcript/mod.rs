@@ -15,6 +15,7 @@ mod line;
 mod links;
 mod messages;
 mod number;
+mod pasted;
 mod play;
 mod reading;
 mod reference;

@@ -155,11 +155,12 @@ fn add_segments<'a>(
     if run.is_whole {
         let (text, files) = split_off_files(parts[last].1, case);
         let wanted = split_off_files(&case.golden.screens[screens - 1], case).1;
-        // What a runtime says of a crash is no wording, and a pasted sample may stop before the program does.
-        let is_cut_short =
-            case.golden.is_pasted && case.golden.screens[screens - 1].trim().is_empty() && parts[last].0.len() == 1;
-        parts[last].1 =
-            if (case.golden.is_breakdown() && parts[last].0.len() == 1) || is_cut_short { "" } else { text };
+        parts[last].1 = match parts[last].0.len() {
+            // What a runtime says of a crash is no wording.
+            1 if case.golden.is_breakdown() => "",
+            1 if case.golden.is_pasted => super::pasted::up_to_its_end(&case.golden, text, *stop == Stop::Waiting),
+            _ => text,
+        };
         for (number, ((file, wanted), path)) in files.into_iter().zip(wanted).zip(&case.setup.outputs).enumerate() {
             let label =
                 |file: Option<&str>| Some(if file.is_some() { output_heading(path) } else { missing_output(path) });

@@ -8,7 +8,7 @@ use super::play::Run;
 use super::reading::Reading;
 use crate::base::files::digest;
 use crate::base::text::{one_line, printable, shorten};
-use crate::model::{Case, Change, Check, Difference, Finding, Kind, Mismatch, Occurrence, Stop};
+use crate::model::{Case, Change, Check, Difference, Finding, Kind, Mismatch, Occurrence, Setup, Stop};
 
 const TRANSCRIPT_BYTES: usize = 12_000;
 const SIDE_BYTES: usize = 4000;
@@ -57,9 +57,13 @@ pub fn finding(case: &Case, run: &Run, note: &Note, is_reordered: bool) -> Findi
         message +=
             " It asks its questions in another order than expected, so it was given other values than were meant.";
     }
+    if !case.setup.args.is_empty() {
+        message += &format!(" Its arguments were: {}", case.setup.command_line());
+    }
     let mismatch = Mismatch {
         fixture: case.name.clone(),
         is_hidden: case.is_hidden,
+        has_setup: case.setup != Setup::default(),
         expected: shorten(&golden_transcript(case), TRANSCRIPT_BYTES),
     };
     // A run that stopped early is shown with all that was to be typed.
