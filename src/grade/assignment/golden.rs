@@ -147,5 +147,9 @@ pub(super) fn cut(snapshot: &Snapshot, fixture: &Fixture) -> Option<Golden> {
             .filter(|found| found.len() >= stated.as_ref().map_or(0, Vec::len))
     };
     let screens = stated.as_deref().and_then(cut_at).or_else(|| cut_at(&found()?))?;
-    Some(Golden { screens, ending: ending.to_string(), is_pasted: snapshot.info(PASTED).is_some() })
+    Some(Golden {
+        screens,
+        ending: ending.to_string(),
+        is_pasted: snapshot.info(PASTED).is_some() || *ending == END_OF_SAMPLE,
+    })
 }

@@ -37,6 +37,6 @@ impl Golden {
     }
 
     pub fn is_breakdown(&self) -> bool {
-        !self.is_exit() && !self.ends_with(&Stop::Waiting)
+        !self.is_pasted && !self.is_exit() && !self.ends_with(&Stop::Waiting)
     }
 }
