@@ -144,7 +144,7 @@ fn guess_labels(passage: &Passage, asks_plainly: bool, guesses: &mut HashMap<Str
         let starts_over = block.len() > 1 && lines[next..].iter().find(|line| !line.is_empty()) == lines.first();
         let mut takes_input = !asks_plainly && (is_first || !is_result(&last)) && (passage.args.is_empty());
         for cut in block.iter().flatten().filter(|cut| !cut.is_sentence() || !asks_plainly) {
-            takes_input &= !is_computed(cut.value, &numbers) && !(starts_over && cut.label() == last.label());
+            takes_input &= !(is_computed(cut.value, &numbers) || (starts_over && cut.label() == last.label()));
             let names_a_choice =
                 pattern!(r"(?i)^\W*(your )?(choice|option|selection|command|move|guess)\b").is_match(cut.head);
             let is_heading =

@@ -14,6 +14,9 @@ const FEWEST_BOARDS: usize = 3;
 /// The first side's and the second's. The same for both is a game of one player.
 const MARKS: [[char; 2]; 6] = [['X', 'O'], ['O', 'X'], ['x', 'o'], ['o', 'x'], ['X', '0'], ['0', '0']];
 
+/// With its column, where the row tells it.
+type ShownMark = (Option<usize>, char);
+
 /// `None` if no way that we know fits.
 pub fn learn_from_sample(runs: &[&Transcript]) -> Option<OwnGame> {
     let typed: Vec<String> = runs.iter().map(|run| format!("\n{}\n", run.typed.join("\n"))).collect();
@@ -97,7 +100,7 @@ fn boards_explained(game: &OwnGame, typed: &[String], screens: &[Vec<Vec<&str>>]
         let due = (0..3)
             .map(|row| (0..3).filter_map(|column| Some((column, marks[position.owner(row * 3 + column)?]))).collect());
         let due: Vec<Vec<(usize, char)>> = due.filter(|row: &Vec<_>| !row.is_empty()).collect();
-        let agree = |(shown, due): (&Vec<(Option<usize>, char)>, &Vec<(usize, char)>)| {
+        let agree = |(shown, due): (&Vec<ShownMark>, &Vec<(usize, char)>)| {
             shown.len() == due.len()
                 && shown
                     .iter()
@@ -113,8 +116,7 @@ fn boards_explained(game: &OwnGame, typed: &[String], screens: &[Vec<Vec<&str>>]
     Some(explained)
 }
 
-/// Each with its column, where the row tells it.
-fn shown_marks(row: &[&str], marks: [char; 2]) -> Vec<(Option<usize>, char)> {
+fn shown_marks(row: &[&str], marks: [char; 2]) -> Vec<ShownMark> {
     let words: Vec<&str> = row[0].split_whitespace().collect();
     let cells = match row.len() {
         5 => &row[1..4],
