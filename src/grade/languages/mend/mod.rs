@@ -9,7 +9,7 @@ mod names;
 mod supply;
 
 use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use complaint::Complaint;
@@ -18,6 +18,7 @@ pub use complaint::windows_call;
 use super::{Failure, Language, Source, build, python, sources};
 use crate::base::syntax::Grammar;
 use crate::model::{Recipe, Submission};
+use crate::run::Stopwatch;
 
 const MOST_TRIES: usize = 30;
 const MOST_TIME: Duration = Duration::from_secs(90);
@@ -50,8 +51,8 @@ enum Attempt {
 /// `log` is what the build said, if it failed.
 pub fn find(submission: &Submission, recipe: &Recipe, log: Option<&str>) -> Result<Option<Mended>> {
     let recipe = &Recipe { many_runs: false, ..recipe.clone() };
-    let deadline = Instant::now() + MOST_TIME;
-    let mut search = Search { recipe, deadline, tried: HashSet::new(), starts: None };
+    let stopwatch = Stopwatch::start();
+    let mut search = Search { recipe, stopwatch, tried: HashSet::new(), starts: None };
     let mut draft = Mended { submission: submission.clone(), before: submission.clone(), slips: Vec::new() };
     let own = sources(submission);
     if own.is_empty() {
@@ -75,7 +76,7 @@ pub fn find(submission: &Submission, recipe: &Recipe, log: Option<&str>) -> Resu
 
 struct Search<'a> {
     recipe: &'a Recipe,
-    deadline: Instant,
+    stopwatch: Stopwatch,
     /// By digest.
     tried: HashSet<String>,
     /// The first draft that starts, for want of one that is free of complaints.
@@ -84,7 +85,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn is_spent(&self) -> bool {
-        self.tried.len() >= MOST_TRIES || Instant::now() > self.deadline
+        self.tried.len() >= MOST_TRIES || self.stopwatch.elapsed() > MOST_TIME
     }
 
     fn attempt(&mut self, draft: &Mended) -> Result<Attempt> {
