@@ -40,11 +40,15 @@ impl Course {
     }
 
     pub fn of_script(reference: &str) -> Course {
+        Course::of_script_with(reference, "plain", "world\n")
+    }
+
+    pub fn of_script_with(reference: &str, fixture: &str, input: &str) -> Course {
         let course = Course::empty();
         course.write("reference/main.sh", reference);
         course.run(&["init", "hw5", "--reference", "reference"]);
         course.set("# run = \"./game\"", "run = \"sh main.sh\"");
-        course.add_fixture("plain", "world\n");
+        course.add_fixture(fixture, input);
         course
     }
 

@@ -14,6 +14,8 @@ const USUAL: f64 = 0.6;
 const MOST_PAIRS: usize = 10_000;
 /// Words that begin with this many letters alike are taken for one, as `max` and `maximum` are.
 const LABEL_LETTERS: usize = 3;
+/// The share of its screens on which a slot must agree for that to be more than chance.
+const MOST: f64 = 0.5;
 /// Weights beside the share of screens on which two slots agree.
 const LABEL: f64 = 0.5;
 const COVERAGE: f64 = 0.3;
@@ -96,9 +98,26 @@ fn meet(first: &[usize], second: &[usize]) -> bool {
 
 #[derive(Default)]
 struct Vote {
+    /// On how many screens both slots stand, and on how many they agree.
     together: usize,
     agreeing: usize,
-    same_place: bool,
+}
+
+const EXPECTED: usize = 0;
+const ACTUAL: usize = 1;
+
+struct Election<'a> {
+    reference: &'a Reference<'a>,
+    values: &'a [[Values; 2]],
+    /// For each side, the segments that have each slot.
+    present: [HashMap<Slot, Vec<usize>>; 2],
+    /// By template and field.
+    labels: HashMap<usize, Vec<BTreeSet<String>>>,
+    /// Those of an expected slot's labels that no other slot on its screens has.
+    own_labels: HashMap<Slot, BTreeSet<String>>,
+    echoes: HashSet<Slot>,
+    /// The student's templates that have a value besides echoes.
+    say_more: HashSet<usize>,
 }
 
 impl Carriers {
@@ -109,123 +128,146 @@ impl Carriers {
             [read(segment.expected.iter().copied(), &reference.slots.shapes), read(segment.shown.lines.iter(), &shapes)]
         };
         let values: Vec<[Values; 2]> = segments.iter().map(both).collect();
-        let mut present = [HashMap::<Slot, Vec<usize>>::new(), HashMap::new()];
-        for (index, sides) in values.iter().enumerate() {
-            (0..2).for_each(|side| {
-                sides[side].keys().for_each(|&slot| present[side].entry(slot).or_default().push(index))
-            });
-        }
         let examples: HashMap<usize, &Line> = reference.lines().chain(shown()).map(|line| (line.id, line)).collect();
-        let labels: HashMap<usize, _> = examples.iter().map(|(&id, line)| (id, labels(line))).collect();
-        let label_of = |slot: Slot| &labels[&slot.template][slot.field];
-        let echoes = echoes(shown(), &shapes, &reference.given);
-        let is_answer = |slot: &Slot| reference.slots.facts[slot].need > Need::Wording;
+        let labels = examples.into_iter().map(|(id, line)| (id, labels(line))).collect();
+        let of = Election::new(reference, &values, labels, echoes(shown(), &shapes, &reference.given)).result();
+        Carriers { values, of }
+    }
+}
 
-        let mut of = HashMap::<Slot, Vec<Carrier>>::new();
-        let mut votes = BTreeMap::<(Slot, Slot), Vote>::new();
-        // The words that tell a slot from the others on its screens.
-        let mut own_labels = HashMap::<Slot, BTreeSet<String>>::new();
-        for [expected, actual] in &values {
-            let mut uses = HashMap::<&String, usize>::new();
-            expected
-                .keys()
-                .filter(|slot| slot.part == Part::Whole)
-                .flat_map(|&slot| label_of(slot))
-                .for_each(|word| *uses.entry(word).or_default() += 1);
-            for &slot in expected.keys() {
-                own_labels
-                    .entry(slot)
-                    .or_insert_with(|| label_of(slot).clone())
-                    .retain(|word| uses.get(word).is_none_or(|&count| count == 1));
-                // A copy of the reference's message means what that does.
-                if actual.contains_key(&slot) && !matches!(slot.part, Part::Nth(_)) {
-                    of.insert(slot, vec![Carrier { slot, is_labelled: true, is_doubtful: false }]);
-                }
+impl<'a> Election<'a> {
+    fn new(
+        reference: &'a Reference,
+        values: &'a [[Values; 2]],
+        labels: HashMap<usize, Vec<BTreeSet<String>>>,
+        echoes: HashSet<Slot>,
+    ) -> Self {
+        let (mut present, mut own_labels) = ([HashMap::<Slot, Vec<usize>>::new(), HashMap::new()], HashMap::new());
+        let label_of = |slot: &Slot| &labels[&slot.template][slot.field];
+        for (index, sides) in values.iter().enumerate() {
+            for side in [EXPECTED, ACTUAL] {
+                sides[side].keys().for_each(|&slot| present[side].entry(slot).or_default().push(index));
             }
+            let mut uses = HashMap::<&String, usize>::new();
+            let words = sides[EXPECTED].keys().filter(|slot| slot.part == Part::Whole).flat_map(label_of);
+            words.for_each(|word| *uses.entry(word).or_default() += 1);
+            for slot in sides[EXPECTED].keys() {
+                let own: &mut BTreeSet<String> = own_labels.entry(*slot).or_insert_with(|| label_of(slot).clone());
+                own.retain(|word| uses.get(word).is_none_or(|&count| count == 1));
+            }
+        }
+        let say_more = present[ACTUAL].keys().filter(|slot| !echoes.contains(slot)).map(|slot| slot.template).collect();
+        Election { reference, values, present, labels, own_labels, echoes, say_more }
+    }
+
+    fn need(&self, slot: Slot) -> Need {
+        self.reference.slots.facts[&slot].need
+    }
+
+    fn fields(&self, slot: Slot) -> usize {
+        self.labels[&slot.template].len() - 1
+    }
+
+    fn is_named_as(&self, actual: Slot, expected: Slot) -> bool {
+        !self.own_labels[&expected].is_disjoint(&self.labels[&actual.template][actual.field])
+    }
+
+    /// By expected and actual slot, wherever the student has no copy of the reference's message.
+    fn votes(&self) -> BTreeMap<(Slot, Slot), Vote> {
+        let mut votes = BTreeMap::<_, Vote>::new();
+        for [expected, actual] in self.values {
             let is_copied =
                 |slot: &Slot| actual.contains_key(slot) || actual.contains_key(&Slot { part: Part::Whole, ..*slot });
-            let wanted: Vec<_> = expected.iter().filter(|(slot, _)| is_answer(slot) && !is_copied(slot)).collect();
-            let is_new = |slot: &Slot| {
+            let wanted: Vec<_> =
+                expected.iter().filter(|(slot, _)| self.need(**slot) > Need::Wording && !is_copied(slot)).collect();
+            let is_free = |slot: &Slot| {
                 matches!(slot.part, Part::Bar(_))
-                    || reference.messages.get(slot.template).is_none_or(|message| message.words.is_empty())
+                    || self.reference.messages.get(slot.template).is_none_or(|message| message.words.is_empty())
             };
-            let offered: Vec<_> = actual.iter().filter(|(slot, _)| is_new(slot)).collect();
-            if wanted.len() * offered.len() > MOST_PAIRS {
-                continue;
-            }
-            for (&slot, old) in wanted {
+            let offered: Vec<_> = actual.iter().filter(|(slot, _)| is_free(slot)).collect();
+            for &(&slot, old) in wanted.iter().filter(|_| wanted.len() * offered.len() <= MOST_PAIRS) {
                 for &(&other, new) in offered.iter().filter(|(_, new)| new[0].1.kind == old[0].1.kind) {
-                    let vote = votes.entry((slot, other)).or_default();
                     let agrees = |((_, a), (_, b)): (&(_, Token), &(_, Token))| {
-                        reference.agreement(slot, a, b) != Agreement::Different
+                        self.reference.agreement(slot, a, b) != Agreement::Different
                     };
+                    let vote = votes.entry((slot, other)).or_default();
                     vote.together += 1;
                     vote.agreeing += usize::from(old.len() == new.len() && old.iter().zip(new).all(agrees));
-                    let fields_left = |slot: Slot| examples[&slot.template].fields.len() - slot.field;
-                    vote.same_place = fields_left(slot) == fields_left(other);
                 }
             }
         }
+        votes
+    }
 
-        let says_more: HashSet<usize> =
-            present[1].keys().filter(|slot| !echoes.contains(slot)).map(|slot| slot.template).collect();
-        let mut ranked = Vec::new();
-        for (&(slot, other), vote) in &votes {
-            let is_labelled = !own_labels[&slot].is_disjoint(label_of(other));
-            let (share, is_echo) = (vote.agreeing as f64 / vote.together as f64, echoes.contains(&other));
-            let has_as_many = examples[&slot.template].fields.len() == examples[&other.template].fields.len();
-            let may_carry = match reference.slots.facts[&slot].need {
-                Need::Required if is_echo => share == 1.0 || is_labelled || says_more.contains(&other.template),
-                Need::Required => true,
-                _ => share > 0.5 || (is_labelled && has_as_many && other.part == Part::Whole),
-            };
-            let is_chance = is_echo && share < 1.0;
-            let coverage = vote.agreeing as f64 / present[0][&slot].len() as f64;
-            let bonuses =
-                [(is_labelled, LABEL), (vote.same_place, SAME_PLACE), (is_chance, ECHO), (true, COVERAGE * coverage)];
-            let score = share + bonuses.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f64>();
-            // In `the larger of 3 and 8 is 3`, an 8 that was typed is not the answer.
-            let has_later_echo =
-                is_echo && !vote.same_place && examples[&other.template].fields.len() > other.field + 1 && !has_as_many;
-            let is_doubtful = reference.slots.facts[&slot].need == Need::Required
-                && ((!is_labelled && share <= 0.5) || has_later_echo);
-            // A field that disagrees as a whole may be right part by part.
-            let is_split = vote.agreeing == 0
-                && [(0, slot), (1, other)].iter().any(|&(side, slot)| {
-                    slot.part == Part::Whole && present[side].contains_key(&Slot { part: Part::Nth(0), ..slot })
-                });
-            if may_carry && !is_split {
-                ranked.push((score, slot, Carrier { slot: other, is_labelled, is_doubtful }));
-            }
+    /// How well `other` would carry `slot`; `None` if it cannot.
+    fn weigh(&self, slot: Slot, other: Slot, vote: &Vote) -> Option<(f64, Slot, Carrier)> {
+        let (share, is_echo) = (vote.agreeing as f64 / vote.together as f64, self.echoes.contains(&other));
+        let (is_labelled, is_required) = (self.is_named_as(other, slot), self.need(slot) == Need::Required);
+        let has_as_many = self.fields(slot) == self.fields(other);
+        let same_place = self.fields(slot) - slot.field == self.fields(other) - other.field;
+        let may_carry = match is_required {
+            true => !is_echo || share == 1.0 || is_labelled || self.say_more.contains(&other.template),
+            false => share > MOST || (is_labelled && has_as_many && other.part == Part::Whole),
+        };
+        // A field that disagrees as a whole may be right part by part.
+        let has_parts = |side: usize, slot: Slot| {
+            slot.part == Part::Whole && self.present[side].contains_key(&Slot { part: Part::Nth(0), ..slot })
+        };
+        if !may_carry || (vote.agreeing == 0 && (has_parts(EXPECTED, slot) || has_parts(ACTUAL, other))) {
+            return None;
         }
+        let coverage = vote.agreeing as f64 / self.present[EXPECTED][&slot].len() as f64;
+        let bonuses = [(is_labelled, LABEL), (same_place, SAME_PLACE), (is_echo && share < 1.0, ECHO)];
+        let score = share
+            + COVERAGE * coverage
+            + bonuses.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f64>();
+        // In `the larger of 3 and 8 is 3`, an 8 that was typed is not the answer.
+        let is_before_the_answer = is_echo && !same_place && !has_as_many && other.field + 1 < self.fields(other);
+        let is_doubtful = is_required && ((!is_labelled && share <= MOST) || is_before_the_answer);
+        Some((score, slot, Carrier { slot: other, is_labelled, is_doubtful }))
+    }
+
+    /// Whether two choices would put two carriers of one slot, or two slots of one carrier, on one screen.
+    fn clash(&self, (slot, carrier): (Slot, Carrier), (other_slot, other): (Slot, Carrier)) -> bool {
+        let [expected, actual] = &self.present;
+        // Text has no end but the message's, so a second wording may hide a word too many.
+        let is_text = || {
+            self.need(slot) == Need::Required
+                && self.values[expected[&slot][0]][EXPECTED][&slot][0].1.kind == Kind::Text
+        };
+        (slot.overlaps(other_slot) && (is_text() || meet(&actual[&carrier.slot], &actual[&other.slot])))
+            || (carrier.slot.overlaps(other.slot) && meet(&expected[&slot], &expected[&other_slot]))
+    }
+
+    fn result(&self) -> HashMap<Slot, Vec<Carrier>> {
+        let mut ranked: Vec<_> =
+            self.votes().iter().filter_map(|(&(slot, other), vote)| self.weigh(slot, other, vote)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut chosen: Vec<(Slot, Carrier)> = of.iter().map(|(&slot, carriers)| (slot, carriers[0])).collect();
+        // A copy of the reference's message means what that does.
+        let is_copied = |slot: &&Slot| {
+            let is_shown =
+                self.present[ACTUAL].get(slot).is_some_and(|shown| meet(shown, &self.present[EXPECTED][slot]));
+            is_shown && !matches!(slot.part, Part::Nth(_))
+        };
+        let copy = |&slot: &Slot| (slot, Carrier { slot, is_labelled: true, is_doubtful: false });
+        let mut chosen: Vec<(Slot, Carrier)> = self.present[EXPECTED].keys().filter(is_copied).map(copy).collect();
         let copies = chosen.len();
         for (_, slot, carrier) in ranked.into_iter().take(MOST_PAIRS) {
-            let is_text = values[present[0][&slot][0]][0][&slot][0].1.kind == Kind::Text
-                && reference.slots.facts[&slot].need == Need::Required;
-            let clashes = |&(other_slot, other): &(Slot, Carrier)| {
-                // Text has no end but the message's, so a second wording may hide a word too many.
-                (slot.overlaps(other_slot) && (is_text || meet(&present[1][&carrier.slot], &present[1][&other.slot])))
-                    || (carrier.slot.overlaps(other.slot) && meet(&present[0][&slot], &present[0][&other_slot]))
-            };
-            if !chosen.iter().any(clashes) {
+            if !chosen.iter().any(|&other| self.clash((slot, carrier), other)) {
                 chosen.push((slot, carrier));
             }
         }
         // Values that agree only under one another's names are swapped.
         let reworded = &chosen[copies..];
-        let is_named_as = |carrier: &Carrier, slot: &Slot| {
-            !carrier.is_labelled && !own_labels[slot].is_disjoint(label_of(carrier.slot))
-        };
-        for (slot, carrier) in reworded {
-            let is_misnamed = |carrier: &Carrier| reworded.iter().any(|(slot, _)| is_named_as(carrier, slot));
-            let is_swapped =
-                reworded.iter().any(|(other_slot, other)| is_named_as(carrier, other_slot) && is_misnamed(other));
-            if !is_swapped {
-                of.entry(*slot).or_default().push(*carrier);
-            }
-        }
-        Carriers { values, of }
+        let passes_for = |carrier: &Carrier, slot: Slot| !carrier.is_labelled && self.is_named_as(carrier.slot, slot);
+        let is_misnamed = |carrier: &Carrier| reworded.iter().any(|&(slot, _)| passes_for(carrier, slot));
+        let is_swapped =
+            |carrier: &Carrier| reworded.iter().any(|(slot, other)| passes_for(carrier, *slot) && is_misnamed(other));
+        let mut carriers = HashMap::<Slot, Vec<Carrier>>::new();
+        chosen
+            .iter()
+            .filter(|(_, carrier)| !is_swapped(carrier))
+            .for_each(|&(slot, carrier)| carriers.entry(slot).or_default().push(carrier));
+        carriers
     }
 }

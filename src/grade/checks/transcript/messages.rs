@@ -5,8 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::answers::likeness;
 use super::line::{Kind, Line, in_common};
-use super::reference::{Reference, likeness};
+use super::reference::Reference;
 use super::slots::Need;
 use super::{Links, Segment};
 
@@ -276,8 +277,9 @@ impl Matcher<'_> {
             let is_never_told = || {
                 self.forms.values().all(|seen| seen.meanings.iter().all(|&(id, _)| id != segment.expected[index].id))
             };
-            let has_companion =
-                || links.pairs.iter().any(|pair| messages[segment.expected[pair.expected].id].places == message.places);
+            let has_companion = || {
+                links.pairs.iter().any(|pair| messages[segment.expected[pair.expected].id].company == message.company)
+            };
             if let Some((_, shown)) = spare.pop() {
                 links.fault(Some(index), Some(shown));
             } else if telling.len() > 1 && telling == message.value_words {

@@ -6,21 +6,25 @@
 //! `docs/comparing.md` gives the rules.
 
 mod align;
+mod answers;
 mod carriers;
 mod drawings;
 pub mod format1;
 mod given;
 mod habits;
+mod layout;
 mod line;
 mod links;
 mod messages;
 mod number;
+mod pairing;
 mod pasted;
 mod play;
 mod reading;
 mod reference;
 mod report;
 mod screen;
+mod shown;
 mod slots;
 #[cfg(test)]
 mod tests;

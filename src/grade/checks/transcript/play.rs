@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 
+use super::answers::likeness;
 use super::line::{Kind, tokens};
-use super::reference::likeness;
 use crate::base::text::printable;
 use crate::model::{Case, Pace, Program, Step, Stop, Transcript};
 

@@ -1,13 +1,14 @@
 //! Sets all of a program's runs beside the golden transcripts, and notes each way in which they differ.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::habits::asks_in_another_order;
-use super::line::{Kind, Line, tokens};
+
 use super::play::{Run, last_line, prompt_of};
-use super::reference::{Reference, number, split_off_files};
+use super::reference::{Reference, split_off_files};
 use super::screen::Screen;
-use super::{Links, Note, Segment, drawings, messages, text_values, values, wildcards, wording};
+use super::shown::{as_golden, read_lines};
+use super::{Links, Note, Segment, drawings, messages, values, wording};
 use crate::base::text::printable;
 use crate::model::{Case, Change, Stop, missing_output, output_heading};
 
@@ -194,110 +195,4 @@ fn add_segments<'a>(
             waits: number < last || (number == last && *stop == Stop::Waiting),
         });
     }
-}
-
-/// The golden text in place of `text`, wherever the two differ only in breaks and spaces that mean nothing.
-fn as_golden(golden: &[Screen], text: &str, is_pasted: bool) -> String {
-    let whole = golden.iter().map(|screen| &*screen.text).collect::<Vec<_>>().join("\n");
-    let spelled = |text: &str| text.lines().flat_map(tokens).map(|token| token.text).collect::<Vec<_>>();
-    let lines = || golden.iter().flat_map(|screen| &screen.lines);
-    let is_table = lines().filter(|line| line.fields.iter().any(|field| field.len() > 1)).count() > 1;
-    let is_drawn = golden.iter().any(|screen| !screen.drawings.is_empty());
-    let is_plain = !text.contains(|c: char| crate::base::text::is_invisible(c) && !c.is_whitespace());
-    if text == whole
-        || (!is_table && !is_drawn && is_plain && spelled(text) == spelled(&whole))
-        || (is_pasted && has_lost_spaces(&whole, text))
-    {
-        return whole;
-    }
-    const MOST_PASTED_LINES: usize = 200;
-    let pasted: Vec<&Line> = lines().take(if is_pasted { MOST_PASTED_LINES } else { 0 }).collect();
-    text.split('\n')
-        .map(|line| pasted.iter().find(|old| has_lost_spaces(&old.text, line)).map_or(line, |old| &old.text))
-        .collect::<Vec<_>>()
-        .join("\n")
-}
-
-/// Whether `pasted` is `text` with some of its spaces gone. Between two digits, none may have been gained.
-fn has_lost_spaces(pasted: &str, text: &str) -> bool {
-    let gaps = |text: &str| {
-        let (mut squeezed, mut gaps) = (String::new(), BTreeSet::new());
-        for word in text.split_whitespace() {
-            let parts_digits = squeezed.ends_with(char::is_numeric) && word.starts_with(char::is_numeric);
-            gaps.extend(parts_digits.then_some(squeezed.len()));
-            squeezed += word;
-        }
-        (squeezed, gaps)
-    };
-    let (old, new) = (gaps(pasted), gaps(text));
-    old.0 == new.0 && old.1.is_subset(&new.1)
-}
-
-/// Finds the values and the drawings among the student's lines, as was done for the reference's.
-fn read_lines(reference: &Reference, segments: &mut [Segment]) {
-    let mut screens: Vec<_> =
-        segments.iter_mut().map(|segment| (segment.run, segment.is_constant_opening, &mut segment.shown)).collect();
-    let heights: BTreeSet<usize> = reference.drawings.iter().map(Vec::len).collect();
-    if let (1, Some(&height @ 2..)) = (heights.len(), heights.first()) {
-        screens.iter_mut().for_each(|(.., screen)| screen.part_drawings(height));
-    }
-    if reference.drawings.is_empty() {
-        screens.iter_mut().for_each(|(.., screen)| screen.decoration.append(&mut screen.drawings));
-    } else {
-        drawings::set_decoration_aside(&mut screens, reference.distinct_runs, &reference.drawings);
-    }
-    let mut lines: Vec<&mut Line> = segments.iter_mut().flat_map(|segment| &mut segment.shown.lines).collect();
-    lines.iter_mut().for_each(|line| wildcards::mark(line, &reference.wildcards));
-    text_values::mark(&mut lines, &reference.given, &reference.known);
-    let mut ids = reference.ids.clone();
-    for line in lines {
-        if let Some(copied) = reference.spellings.get(&line.spelling()) {
-            let is_whole_copy = copied.tokens.len() == line.tokens.len()
-                && copied.tokens.iter().zip(&line.tokens).all(|(old, new)| old.text.eq_ignore_ascii_case(&new.text));
-            let counts = |text: &str| is_whole_copy || text.contains(char::is_alphanumeric);
-            let kinds = copied.tokens.iter().filter(|token| counts(&token.text)).map(|token| token.kind);
-            line.tokens
-                .iter_mut()
-                .filter(|token| counts(&token.text))
-                .zip(kinds)
-                .filter(|(token, _)| token.kind != Kind::Any)
-                .for_each(|(token, kind)| token.kind = kind);
-        }
-        number(line, &mut ids);
-    }
-    for (segment, line, token) in numbers_that_name(reference, segments) {
-        let line = &mut segments[segment].shown.lines[line];
-        line.tokens[token].kind = Kind::Word;
-        number(line, &mut ids);
-    }
-}
-
-/// Where lines such as `25c coins: 2` and `10c coins: 1` stand for several messages, the first number is part of the
-/// wording. Each is given as a segment, a line and a token.
-fn numbers_that_name(reference: &Reference, segments: &[Segment]) -> Vec<(usize, usize, usize)> {
-    let mut lists = BTreeMap::<usize, BTreeMap<usize, Vec<usize>>>::new();
-    for (index, segment) in segments.iter().enumerate() {
-        let is_new = |(_, line): &(usize, &Line)| {
-            line.id >= reference.messages.len() && line.tokens.iter().filter(|token| token.is_value()).count() > 1
-        };
-        if segment.expected.iter().all(|line| !reference.messages[line.id].is_listed) {
-            segment
-                .shown
-                .lines
-                .iter()
-                .enumerate()
-                .filter(is_new)
-                .for_each(|(at, line)| lists.entry(line.id).or_default().entry(index).or_default().push(at));
-        }
-    }
-    let first = |segment: usize, line: usize| segments[segment].shown.lines[line].fields[0].start;
-    let names = |(&segment, lines): (&usize, &Vec<usize>)| -> BTreeSet<&str> {
-        lines.iter().map(|&line| &*segments[segment].shown.lines[line].tokens[first(segment, line)].text).collect()
-    };
-    let is_named = |list: &&BTreeMap<usize, Vec<usize>>| {
-        let all: BTreeSet<&str> = list.iter().flat_map(names).collect();
-        all.len() > 1 && list.iter().any(|screen| names(screen) == all && screen.1.len() == all.len())
-    };
-    let named = lists.values().filter(is_named).flatten();
-    named.flat_map(|(&segment, lines)| lines.iter().map(move |&line| (segment, line, first(segment, line)))).collect()
 }
