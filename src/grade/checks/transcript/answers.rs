@@ -16,6 +16,9 @@ pub struct Message {
     pub places: Vec<(usize, usize)>,
     /// Messages that always come together have the same.
     pub company: usize,
+    has_values: bool,
+    /// The sorts of screen that it stands on.
+    sorts: BTreeSet<usize>,
     pub is_prompt: bool,
     pub is_in_every_run: bool,
     /// Whether it is printed, or how often, depends on what was typed.
@@ -29,6 +32,14 @@ pub struct Message {
     pub family: Option<usize>,
     /// Those of its words that not all of its family have.
     pub value_words: BTreeSet<String>,
+}
+
+impl Message {
+    /// As `Balance:` does for `New balance:`. Where the two take each other's place, the extra word is an answer.
+    pub fn says_the_same_as(&self, other: &Message) -> bool {
+        let are_nested = self.words.is_subset(&other.words) || other.words.is_subset(&self.words);
+        are_nested && self.has_values && other.has_values && self.sorts.is_disjoint(&other.sorts)
+    }
 }
 
 /// Messages that differ in a word or two, such as `X wins` and `O wins`.
@@ -49,7 +60,7 @@ pub fn find(reference: &Reference) -> (Vec<Message>, Vec<Family>) {
         message.words.extend(line.words());
         message.places.push((line.run, line.screen));
         message.is_prompt |= reference.prompt(line.run, line.screen).is_some_and(|prompt| prompt.id == line.id);
-        fields[line.id] = line.fields.len();
+        (fields[line.id], message.has_values) = (line.fields.len(), !line.fields.is_empty());
     }
     let sorts: Vec<Vec<usize>> =
         sorts_of_screen(reference).iter().map(|screens| compare(screens, &mut messages)).collect();
@@ -62,7 +73,8 @@ pub fn find(reference: &Reference) -> (Vec<Message>, Vec<Family>) {
         varies.push(!is_once_a_run && (!opens || message.is_prompt));
         message.is_answer &= varies[id];
     }
-    for ids in sorts {
+    for (sort, ids) in sorts.into_iter().enumerate() {
+        ids.iter().for_each(|&id| messages[id].sorts.extend([sort]));
         let mut rivals = HashMap::<usize, HashSet<usize>>::new();
         ids.iter()
             .filter(|&&id| messages[id].is_answer)
@@ -117,10 +129,13 @@ fn families(messages: &mut [Message], varies: &[bool]) -> Vec<Family> {
     for (id, message) in messages.iter().enumerate().filter(|&(id, message)| varies[id] && !message.words.is_empty()) {
         let is_kin = |family: &&mut Family| {
             let first = &messages[family.members[0]];
-            let are_bare_answers = [first, message].iter().all(|message| message.is_answer && message.words.len() == 1);
+            let are_bare_answers = [first, message]
+                .iter()
+                .all(|message| message.is_answer && !message.is_prompt && message.words.len() == 1);
             let always_together = first.company == message.company;
             first.is_prompt == message.is_prompt
                 && !always_together
+                && (message.is_prompt || !first.says_the_same_as(message))
                 && (are_bare_answers || likeness(&first.words, &message.words) >= ALIKE)
         };
         match families.iter_mut().take(MOST_FAMILIES).find(is_kin) {

@@ -111,6 +111,7 @@ struct Election<'a> {
     values: &'a [[Values; 2]],
     /// For each side, the segments that have each slot.
     present: [HashMap<Slot, Vec<usize>>; 2],
+    words: HashMap<usize, BTreeSet<String>>,
     /// By template and field.
     labels: HashMap<usize, Vec<BTreeSet<String>>>,
     /// Those of an expected slot's labels that no other slot on its screens has.
@@ -129,8 +130,8 @@ impl Carriers {
         };
         let values: Vec<[Values; 2]> = segments.iter().map(both).collect();
         let examples: HashMap<usize, &Line> = reference.lines().chain(shown()).map(|line| (line.id, line)).collect();
-        let labels = examples.into_iter().map(|(id, line)| (id, labels(line))).collect();
-        let of = Election::new(reference, &values, labels, echoes(shown(), &shapes, &reference.given)).result();
+
+        let of = Election::new(reference, &values, &examples, echoes(shown(), &shapes, &reference.given)).result();
         Carriers { values, of }
     }
 }
@@ -139,9 +140,11 @@ impl<'a> Election<'a> {
     fn new(
         reference: &'a Reference,
         values: &'a [[Values; 2]],
-        labels: HashMap<usize, Vec<BTreeSet<String>>>,
+        examples: &HashMap<usize, &Line>,
         echoes: HashSet<Slot>,
     ) -> Self {
+        let labels: HashMap<usize, _> = examples.iter().map(|(&id, line)| (id, labels(line))).collect();
+        let words = examples.iter().map(|(&id, line)| (id, line.words().collect())).collect();
         let (mut present, mut own_labels) = ([HashMap::<Slot, Vec<usize>>::new(), HashMap::new()], HashMap::new());
         let label_of = |slot: &Slot| &labels[&slot.template][slot.field];
         for (index, sides) in values.iter().enumerate() {
@@ -157,7 +160,7 @@ impl<'a> Election<'a> {
             }
         }
         let say_more = present[ACTUAL].keys().filter(|slot| !echoes.contains(slot)).map(|slot| slot.template).collect();
-        Election { reference, values, present, labels, own_labels, echoes, say_more }
+        Election { reference, values, present, words, labels, own_labels, echoes, say_more }
     }
 
     fn need(&self, slot: Slot) -> Need {
@@ -180,13 +183,19 @@ impl<'a> Election<'a> {
                 |slot: &Slot| actual.contains_key(slot) || actual.contains_key(&Slot { part: Part::Whole, ..*slot });
             let wanted: Vec<_> =
                 expected.iter().filter(|(slot, _)| self.need(**slot) > Need::Wording && !is_copied(slot)).collect();
-            let is_free = |slot: &Slot| {
-                matches!(slot.part, Part::Bar(_))
-                    || self.reference.messages.get(slot.template).is_none_or(|message| message.words.is_empty())
-            };
-            let offered: Vec<_> = actual.iter().filter(|(slot, _)| is_free(slot)).collect();
+            let offered: Vec<_> = actual.iter().filter(|(slot, _)| !expected.contains_key(slot)).collect();
             for &(&slot, old) in wanted.iter().filter(|_| wanted.len() * offered.len() <= MOST_PAIRS) {
-                for &(&other, new) in offered.iter().filter(|(_, new)| new[0].1.kind == old[0].1.kind) {
+                // One of the reference's other messages means what that does.
+                let is_free = |other: Slot| {
+                    matches!(other.part, Part::Bar(_))
+                        || self.reference.messages.get(other.template).is_none_or(|message| {
+                            message.words.is_empty()
+                                || message.says_the_same_as(&self.reference.messages[slot.template])
+                        })
+                };
+                for &(&other, new) in
+                    offered.iter().filter(|(other, new)| new[0].1.kind == old[0].1.kind && is_free(**other))
+                {
                     let agrees = |((_, a), (_, b)): (&(_, Token), &(_, Token))| {
                         self.reference.agreement(slot, a, b) != Agreement::Different
                     };
@@ -230,12 +239,17 @@ impl<'a> Election<'a> {
     /// Whether two choices would put two carriers of one slot, or two slots of one carrier, on one screen.
     fn clash(&self, (slot, carrier): (Slot, Carrier), (other_slot, other): (Slot, Carrier)) -> bool {
         let [expected, actual] = &self.present;
-        // Text has no end but the message's, so a second wording may hide a word too many.
+        // Text has no end but the message's, so a wording that is seen once and only adds words may hide a word too many.
+        let is_one_off = || {
+            actual[&carrier.slot].len() == 1
+                && self.words[&other.slot.template].is_subset(&self.words[&carrier.slot.template])
+        };
         let is_text = || {
             self.need(slot) == Need::Required
                 && self.values[expected[&slot][0]][EXPECTED][&slot][0].1.kind == Kind::Text
         };
-        (slot.overlaps(other_slot) && (is_text() || meet(&actual[&carrier.slot], &actual[&other.slot])))
+        (slot.overlaps(other_slot)
+            && ((is_text() && is_one_off()) || meet(&actual[&carrier.slot], &actual[&other.slot])))
             || (carrier.slot.overlaps(other.slot) && meet(&expected[&slot], &expected[&other_slot]))
     }
 

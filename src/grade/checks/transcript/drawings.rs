@@ -28,6 +28,14 @@ pub fn set_decoration_aside(screens: &mut [(usize, bool, &mut Screen)], runs: us
     seen.keys()
         .filter(|drawing| !is_constant(drawing))
         .for_each(|drawing| *varying.entry(sort(drawing)).or_default() += 1);
+    // A box that is one row high looks like a rule.
+    let figures: Vec<&Drawing> = seen.keys().filter(|drawing| drawing.len() > 1 && !is_constant(drawing)).collect();
+    let vary_in_height = figures.iter().any(|figure| figure.len() != figures[0].len());
+    let ink: HashSet<char> = figures
+        .iter()
+        .filter(|_| vary_in_height)
+        .flat_map(|figure| figure.iter().flat_map(|row| row.chars()))
+        .collect();
     let holds_an_answer = |drawing: &Drawing| {
         let others = varying.get(&sort(drawing)).copied().unwrap_or(0);
         let is_rule = drawing.len() == 1 && drawing[0].chars().all(|mark| RULE_MARKS.contains(mark));
@@ -35,7 +43,7 @@ pub fn set_decoration_aside(screens: &mut [(usize, bool, &mut Screen)], runs: us
         let may_be_a_bar = runs == 1 && drawing[0].contains(['*', '#']) && !is_constant(drawing);
         match is_constant(drawing) {
             true => others > 0 && (!is_rule || !seen[drawing].1),
-            false => !is_rule || others > 1 || may_be_a_bar,
+            false => !is_rule || others > 1 || may_be_a_bar || drawing[0].chars().all(|mark| ink.contains(&mark)),
         }
     };
     for (.., screen) in screens {

@@ -79,12 +79,13 @@ impl Given {
     }
 
     /// Whether `words`, in small letters, were given, or made from an entry by moving, dropping or shifting letters.
-    pub fn is_source_of(&self, words: &[String], screen: usize) -> bool {
+    /// Unless they `may_be_few`, they must be much of that entry.
+    pub fn is_source_of(&self, words: &[String], screen: usize, may_be_few: bool) -> bool {
         let letters = |words: &[String]| words.concat().chars().filter(|c| c.is_alphabetic()).collect::<Vec<char>>();
         let made = letters(words);
         let texts = self.texts(screen);
         words.iter().all(|word| self.has(word, screen))
-            || near_ends(texts.len(), 1).any(|(_, index)| is_made_from(&made, letters(&texts[index].1)))
+            || near_ends(texts.len(), 1).any(|(_, index)| is_made_from(&made, letters(&texts[index].1), may_be_few))
     }
 }
 
@@ -95,7 +96,7 @@ fn near_ends(count: usize, length: usize) -> impl Iterator<Item = (isize, usize)
         .flat_map(move |offset| [(offset as isize, offset), (-1 - offset as isize, starts - 1 - offset)])
 }
 
-fn is_made_from(made: &[char], mut source: Vec<char>) -> bool {
+fn is_made_from(made: &[char], mut source: Vec<char>, may_be_few: bool) -> bool {
     let shifts: HashSet<i32> = made.iter().zip(&source).map(|(&a, &b)| (a as i32 - b as i32).rem_euclid(26)).collect();
     let is_shifted = made.len() == source.len() && made.len() >= FEWEST_LETTERS && shifts.len() == 1;
     let is_much_of_it =
@@ -104,5 +105,5 @@ fn is_made_from(made: &[char], mut source: Vec<char>) -> bool {
     let mut sorted = made.to_vec();
     sorted.sort();
     let mut left = source.iter();
-    is_shifted || (is_much_of_it && sorted.iter().all(|letter| left.any(|other| other == letter)))
+    is_shifted || ((is_much_of_it || may_be_few) && sorted.iter().all(|letter| left.any(|other| other == letter)))
 }

@@ -15,6 +15,8 @@ use super::{Links, Segment};
 const MOST_PAIRS: usize = 10_000;
 /// A shorter word is too common to show that two lines mean the same.
 const SHORTEST_TELLING_WORD: usize = 4;
+/// A family of this many, none of which comes twice, is no choice among set words.
+const FEWEST_OPEN: usize = 4;
 
 /// A template, and for one such as `Prime: 1` the value that it has to have.
 type Form = (usize, Option<String>);
@@ -173,7 +175,7 @@ impl Matcher<'_> {
             let (seen, due, message) = (&self.forms[&form], &self.due[&id], &messages[id]);
             let hits = seen.segments.iter().filter(|segment| due.binary_search(segment).is_ok()).count();
             let misses = seen.segments.len() - hits;
-            if misses == 0 || (hits > misses && misses < message.absences) {
+            if misses == 0 || (hits + usize::from(message.family.is_none()) > misses && misses < message.absences) {
                 let overlap = hits as f64 / (due.len() + misses) as f64;
                 ranked.push((overlap + likeness(&seen.words, &message.words) / 2.0, hits, id, form));
             }
@@ -184,6 +186,9 @@ impl Matcher<'_> {
             seen.meanings.iter().for_each(|&(id, _)| drop(first_forms.insert(id, form.clone())))
         });
         let by_words = first_forms.clone();
+        // With only one of them reworded, none can have been swapped.
+        let reworded_rivals =
+            self.due.keys().filter(|&id| messages[*id].has_rival && !by_words.contains_key(id)).count();
         for (_, hits, id, form) in ranked {
             let (seen, message) = (&self.forms[&form], &messages[id]);
             let is_taken = seen.meanings.iter().chain(&self.forms[&(form.0, None)].meanings).any(|&(other, _)| {
@@ -201,9 +206,17 @@ impl Matcher<'_> {
                     (&self.forms[known].words - &messages[*other].value_words).is_subset(&seen.words)
                 })
             };
+            // So has one that changes a word of which the reference has another in every run, unless it only shortens it.
+            let is_open =
+                kin.clone().count() >= FEWEST_OPEN && kin.clone().all(|&other| messages[other].places.len() == 1);
+            let is_shortened = seen
+                .words
+                .iter()
+                .any(|word| message.value_words.iter().any(|whole| whole.starts_with(word) && word.len() > 1));
             let is_slip = message.family.is_some()
                 && !message.is_prompt
-                && (first_forms.contains_key(&id) || (hits == 1 && kin.clone().any(shares_frame)));
+                && (first_forms.contains_key(&id)
+                    || (hits == 1 && (is_open || kin.clone().any(shares_frame)) && !is_shortened));
             // With its own values, a line says nothing by having a certain one.
             let is_by_chance = form.1.is_some()
                 && self.reference.slots.facts.keys().any(|slot| slot.template == id)
@@ -218,7 +231,10 @@ impl Matcher<'_> {
             let is_sure = message.family.is_none()
                 && form.1.is_none()
                 && !first_forms.contains_key(&id)
-                && (!message.has_rival || seen.words.intersection(&message.words).any(is_telling));
+                && hits * 2 > seen.segments.len()
+                && (!message.has_rival
+                    || reworded_rivals == 1
+                    || seen.words.intersection(&message.words).any(is_telling));
             told.extend(seen.segments.iter().map(|&segment| (id, segment)));
             first_forms.entry(id).or_insert(form.clone());
             self.forms.get_mut(&form).expect("it was seen").meanings.push((id, is_sure));

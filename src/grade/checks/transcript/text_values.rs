@@ -3,12 +3,15 @@
 //! Typed words may be a message's own words too, so the part of a line that changes from run to run decides.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 
 use super::given::Given;
 use super::line::{Kind, Line, Token, in_common};
 
 /// Lines that begin with more words in common than this are not told apart further.
 const LONGEST_START: usize = 30;
+/// Fewer words than this in one place may be a choice, such as yes or no.
+const FEWEST_VARIED: usize = 4;
 
 /// What the reference showed, when a student's lines are read.
 #[derive(Default)]
@@ -137,45 +140,60 @@ impl Marker<'_, '_> {
         };
         let start = group[0].items.iter().filter(|item| !item.is_empty()).cloned().collect();
         let frame: Vec<String> = group.iter().fold(start, narrow);
-        let mut members = Vec::new();
+        // For each place between the frame's words, the lines that have words there.
+        let mut gaps = BTreeMap::<usize, Vec<(&Spelling, Range<usize>)>>::new();
         for &spelling in group {
             let framed: Vec<usize> = in_common(&frame, &spelling.items).into_iter().map(|(_, index)| index).collect();
             let starts = [0].into_iter().chain(framed.iter().map(|index| index + 1));
-            let mut gaps: Vec<_> =
-                starts.zip(framed.iter().copied().chain([spelling.items.len()])).map(|(a, b)| a..b).collect();
-            let has_words = |item: &String| item.starts_with(char::is_alphabetic);
-            gaps.retain(|gap| spelling.items[gap.clone()].iter().any(|item| item.is_empty() || has_words(item)));
-            if gaps.iter().any(|gap| spelling.items[gap.clone()].iter().any(has_words)) {
-                members.push((spelling, gaps.iter().all(|gap| self.is_made_from_input(spelling, gap.clone())), gaps));
-            }
-        }
-        let made = members.iter().filter(|(_, is_made, _)| *is_made).count();
-        if made == 0 || made * 2 < members.len() || (made * 2 == members.len() && self.known.values.is_empty()) {
-            return false;
-        }
-        for (spelling, is_made, gaps) in members {
-            for &index in &spelling.lines {
-                // Where the reference gives text, whatever stands in its place is the student's answer.
-                if is_made || self.known_words.get(self.lines[index].run).is_some_and(|words| !words.is_empty()) {
-                    gaps.iter().for_each(|gap| self.mark_tokens(index, gap.clone()));
+            let ranges =
+                starts.zip(framed.iter().copied().chain([spelling.items.len()])).map(|(start, end)| start..end);
+            for (place, gap) in ranges.enumerate() {
+                if spelling.items[gap.clone()].iter().any(|item| item.starts_with(char::is_alphabetic)) {
+                    gaps.entry(place).or_default().push((spelling, gap));
                 }
             }
         }
-        true
+        let mut has_text = false;
+        for members in gaps.into_values() {
+            let runs: HashSet<usize> =
+                members.iter().flat_map(|(spelling, _)| &spelling.lines).map(|&index| self.lines[index].run).collect();
+            let values: HashSet<_> = members.iter().map(|(spelling, gap)| &spelling.items[gap.clone()]).collect();
+            let is_varied = values.len() >= FEWEST_VARIED && values.len() * 3 >= runs.len() * 2;
+            let is_made: Vec<bool> = members
+                .iter()
+                .map(|(spelling, gap)| self.is_made_from_input(spelling, gap.clone(), is_varied))
+                .collect();
+            let made = is_made.iter().filter(|&&is_made| is_made).count();
+            if made * 2 < members.len() || (made * 2 == members.len() && self.known.values.is_empty()) {
+                continue;
+            }
+            has_text = true;
+            for ((spelling, gap), is_made) in members.into_iter().zip(is_made) {
+                for &index in &spelling.lines {
+                    // Where the reference gives text, whatever stands in its place is the student's answer.
+                    if is_made || self.known_words.get(self.lines[index].run).is_some_and(|words| !words.is_empty()) {
+                        self.mark_tokens(index, gap.clone());
+                    }
+                }
+            }
+        }
+        has_text
     }
 
-    fn is_made_from_input(&self, spelling: &Spelling, gap: std::ops::Range<usize>) -> bool {
+    /// A word that `is_varied` from run to run, such as initials, need only have letters that were given.
+    fn is_made_from_input(&self, spelling: &Spelling, gap: Range<usize>, is_varied: bool) -> bool {
         spelling.lines.iter().map(|&index| &*self.lines[index]).all(|line| {
             let words = line.tokens[gap.clone()].iter().filter(|token| token.text.starts_with(char::is_alphabetic));
             let words: Vec<String> = words.map(lower).collect();
             let is_known =
                 self.known_words.get(line.run).is_some_and(|known| words.iter().all(|word| known.contains(word)));
-            !words.is_empty() && (is_known || self.given[line.run].is_source_of(&words, line.screen))
+            !words.is_empty()
+                && (is_known || self.given[line.run].is_source_of(&words, line.screen, is_varied && words.len() == 1))
         })
     }
 
     /// Punctuation is part of a value only if it was typed.
-    fn mark_tokens(&mut self, index: usize, gap: std::ops::Range<usize>) {
+    fn mark_tokens(&mut self, index: usize, gap: Range<usize>) {
         let line = &mut *self.lines[index];
         for token in &mut line.tokens[gap] {
             if token.kind != Kind::Any
@@ -191,7 +209,7 @@ impl Marker<'_, '_> {
         let start = spelling.items.iter().position(|item| item == ":").map_or(0, |colon| colon + 1);
         let rest = start..spelling.items.len();
         let is_plain = !spelling.items[rest.clone()].iter().any(|item| item.is_empty() || item == "##");
-        let is_value = is_plain && self.is_made_from_input(spelling, rest.clone());
+        let is_value = is_plain && self.is_made_from_input(spelling, rest.clone(), false);
         let known = self.known;
         let is_everywhere = |word: &String| {
             spelling

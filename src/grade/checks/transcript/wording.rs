@@ -159,7 +159,10 @@ impl<'a> Describer<'a> {
         };
         let numbers = |line: &Line| line.tokens.iter().filter(|token| token.kind == Kind::Number).count();
         let is_particular = is_conditional(old) || self.reference.distinct_runs == 1;
-        (old.id != new.id && is_conditional(old) && is_conditional(new))
+        (old.id != new.id
+            && is_conditional(old)
+            && is_conditional(new)
+            && !self.reference.messages[old.id].says_the_same_as(&self.reference.messages[new.id]))
             || (lacks_a_value
                 && (old.words().eq(new.words()) || (is_particular && numbers(old) > 0 && numbers(old) == numbers(new))))
     }

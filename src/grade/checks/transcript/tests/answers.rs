@@ -167,6 +167,23 @@ fn text_made_from_the_input_is_an_answer() {
     lab.expect(&[1, 3], &[], about_text(|text| format!("{text} is a palindrome")));
     let lab = Lab::new(&fixtures, about_text(|text| text.to_uppercase()));
     lab.expect(&[0, 1, 2, 3], &[], about_text(|text| text.to_lowercase()));
+    fn initials(text: &str, last: bool) -> String {
+        text.split(' ')
+            .filter_map(|word| if last { word.chars().last() } else { word.chars().next() })
+            .collect::<String>()
+            .to_uppercase()
+    }
+    fn long(text: &str) -> &'static str {
+        if text.len() > 12 { "yes" } else { "no" }
+    }
+    let names = ["ada king byron", "alan turing", "grace brewster hopper", "ken thomas", "donald ervin knuth"];
+    let lab = Lab::new(&names, about_text(|text| format!("Initials: {}\nLong: {}", initials(text, false), long(text))));
+    lab.expect(&[], &[Style], about_text(|text| format!("Initials: {} | Long: {}", initials(text, false), long(text))));
+    lab.expect(
+        &[0, 1, 2, 3, 4],
+        &[],
+        about_text(|text| format!("Initials: {}\nLong: {}", initials(text, true), long(text))),
+    );
     let lab = Lab::new(&["stressed"], about_text(|text| format!("Mirror: {}", text.chars().rev().collect::<String>())));
     lab.expect(&[], &[Wording], about_text(|text| format!("It reads {} now", text.chars().rev().collect::<String>())));
     lab.expect(&[0], &[], about_text(|text| format!("It reads {text} now")));
@@ -221,6 +238,21 @@ fn a_menus_refusals_are_answers() {
     lab.expect(&[1], &[], bank(["You lack the money", "Bye", "Choose 1, 2 or 3", "You have"], 10));
     lab.expect(&[1, 3], &[], bank(["", "Bye", texts[2], texts[3]], 0));
     lab.expect(&[1, 2, 3], &[], bank([texts[2], "Bye", texts[0], texts[3]], 0));
+}
+
+#[test]
+fn one_of_the_references_messages_may_stand_for_a_longer_one() {
+    let account = |after: &'static str| {
+        move |io: &mut Io| {
+            let mut balance = 0;
+            while let choice @ 1.. = io.number("Choice: ")? {
+                balance += if choice == 1 { io.number("Amount: ")? * 2 } else { 0 };
+                io.say(format!("{}: {balance}", if choice == 1 { after } else { "Balance" }));
+            }
+            Some(())
+        }
+    };
+    Lab::new(&["1/5/2/0", "1/7/1/9/0", "2/0"], account("New balance")).expect(&[], &[Unclear], account("Balance"));
 }
 
 #[test]

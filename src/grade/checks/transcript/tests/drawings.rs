@@ -20,6 +20,12 @@ fn a_figure_may_have_other_marks_but_not_another_shape() {
 }
 
 #[test]
+fn a_figure_of_one_row_is_no_rule() {
+    let lab = Lab::new(&["1", "2", "3"], figure(|_, _| "*****".into()));
+    lab.expect(&[0], &[], figure(|_, size| "*".repeat(if size == 1 { 4 } else { 5 })));
+}
+
+#[test]
 fn a_marks_column_counts() {
     let dial = |shift: usize| {
         figure(
