@@ -120,7 +120,9 @@ impl Comparer<'_> {
             let notes = || reading.notes.iter().filter(|note| reading.segments[note.segment].run == index);
             let mut trial = Trial::passed(Check::Wording, &case.name);
             let loses = !self.notation.is_judged() || (run.is_whole && stop.is_breakdown());
-            if let Some(fault) = notes().find(|note| note.is_fault && loses) {
+            if let Some(fault) =
+                notes().filter(|note| note.is_fault && loses).min_by_key(|note| note.expected == note.actual)
+            {
                 let is_reordered = !habit.goes_by_prompt && habits::asks_in_another_order(case, run);
                 let finding = report::finding(case, run, fault, is_reordered);
                 trial.failed_by.push(finding.kind.name.to_string());

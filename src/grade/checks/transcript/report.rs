@@ -38,6 +38,9 @@ pub fn finding(case: &Case, run: &Run, note: &Note, is_reordered: bool) -> Findi
         (stop, ..) if case.golden.ends_with(stop) || !stop.is_breakdown() => {
             let message = match (&note.expected, &note.actual) {
                 _ if note.key[0] == "ending" => "it asks for more input where it should have ended.".to_owned(),
+                (Some(expected), Some(actual)) if expected == actual => {
+                    format!("{} is not where it is due.", quoted(actual))
+                }
                 (Some(expected), Some(actual)) => {
                     format!("it shows {} where {} is due.", quoted(actual), quoted(expected))
                 }

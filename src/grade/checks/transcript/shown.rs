@@ -1,8 +1,8 @@
 //! Reads a student's screens in the light of the reference's.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::line::{Kind, Line, tokens};
+use super::line::{Kind, Line, Token, tokens};
 use super::reference::{Reference, number};
 use super::screen::Screen;
 use super::{Segment, drawings, text_values, wildcards};
@@ -77,12 +77,19 @@ pub fn read_lines(reference: &Reference, segments: &mut [Segment]) {
         number(line, &mut ids);
     }
     let lengthened = lengthened_copies(reference, segments);
-    for line in
-        segments.iter_mut().flat_map(|segment| &mut segment.shown.lines).filter(|line| lengthened.contains(&line.id))
-    {
-        line.template += " #";
-        let next = ids.len();
-        line.id = *ids.entry(line.template.clone()).or_insert(next);
+    for segment in segments.iter_mut() {
+        let golden: HashMap<&str, &Line> = segment.expected.iter().map(|line| (line.text.trim(), *line)).collect();
+        for line in &mut segment.shown.lines {
+            if let Some(same) = golden.get(line.text.trim()) {
+                line.tokens.clone_from(&same.tokens);
+            } else if lengthened.get(&line.id) == Some(&numbers(line).len()) {
+                line.template += " #";
+                let next = ids.len();
+                line.id = *ids.entry(line.template.clone()).or_insert(next);
+                continue;
+            }
+            number(line, &mut ids);
+        }
     }
     for (segment, line, token) in numbers_that_name(reference, segments) {
         let line = &mut segments[segment].shown.lines[line];
@@ -91,26 +98,26 @@ pub fn read_lines(reference: &Reference, segments: &mut [Segment]) {
     }
 }
 
-/// The messages to whose fixed count of numbers the student always adds as many more, as in `Mean: 4.5 (9/2)`.
-fn lengthened_copies(reference: &Reference, segments: &[Segment]) -> BTreeSet<usize> {
-    let mut counts = [BTreeMap::<usize, BTreeSet<usize>>::new(), BTreeMap::new()];
-    let shown = segments.iter().flat_map(|segment| &segment.shown.lines);
-    for (side, line) in reference.lines().map(|line| (0, line)).chain(shown.map(|line| (1, line))) {
-        let numbers: Vec<_> = line.tokens.iter().filter(|token| token.kind == Kind::Number).collect();
+fn numbers(line: &Line) -> Vec<&Token> {
+    line.tokens.iter().filter(|token| token.kind == Kind::Number).collect()
+}
+
+/// The messages to whose fixed count of numbers the student adds more, as in `Mean: 4.5 (9/2)`, with the usual count.
+fn lengthened_copies(reference: &Reference, segments: &[Segment]) -> BTreeMap<usize, usize> {
+    let (mut wanted, mut shown) = (HashMap::<usize, BTreeSet<usize>>::new(), BTreeMap::<usize, Vec<usize>>::new());
+    reference.lines().for_each(|line| wanted.entry(line.id).or_default().extend([numbers(line).len()]));
+    for line in segments.iter().flat_map(|segment| &segment.shown.lines).filter(|line| wanted.contains_key(&line.id)) {
         // All that was typed, put in the answer's place, is no answer.
-        let is_echo = side == 1 && !reference.given[line.run].places_of(&numbers, line.screen).is_empty();
-        counts[side].entry(line.id).or_default().insert(if is_echo { 0 } else { numbers.len() });
+        let is_echo = !reference.given[line.run].places_of(&numbers(line), line.screen).is_empty();
+        shown.entry(line.id).or_default().push(if is_echo { 0 } else { numbers(line).len() });
     }
-    let is_lengthened = |(id, own): &(&usize, &BTreeSet<usize>)| {
-        let has_words =
-            reference.messages.get(**id).is_some_and(|message| !message.words.is_empty() && !message.is_listed);
-        has_words
-            && reference.distinct_runs > 1
-            && own.len() == 1
-            && counts[0][id].len() == 1
-            && own.first() > counts[0][id].first()
+    let usual = |(id, mut counts): (usize, Vec<usize>)| {
+        counts.sort();
+        let (median, message) = (counts[(counts.len() - 1) / 2], &reference.messages[id]);
+        let is_fixed = wanted[&id].len() == 1 && !message.words.is_empty() && !message.is_listed;
+        (is_fixed && counts.len() > 1 && Some(&median) > wanted[&id].first()).then_some((id, median))
     };
-    counts[1].iter().filter(is_lengthened).map(|(&id, _)| id).collect()
+    shown.into_iter().filter_map(usual).collect()
 }
 
 /// Where lines such as `25c coins: 2` and `10c coins: 1` stand for several messages, the first number is part of the
