@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each folder, and those that it may use besides `base` and `model`.
-const LAYERS: [(&str, &[&str]); 12] = [
+const LAYERS: [(&str, &[&str]); 13] = [
     ("base", &[]),
     ("model", &[]),
     ("intake", &[]),
@@ -16,7 +16,8 @@ const LAYERS: [(&str, &[&str]); 12] = [
     ("review", &[]),
     ("export", &[]),
     ("flows", &["intake", "run", "languages", "checks", "assignment", "score", "review", "export"]),
-    ("cli", &["intake", "run", "languages", "checks", "assignment", "score", "review", "export", "flows"]),
+    ("desk", &["intake", "languages", "assignment", "score", "review", "export", "flows"]),
+    ("cli", &["intake", "run", "languages", "checks", "assignment", "score", "review", "export", "flows", "desk"]),
 ];
 
 /// Each Rust file's path within the grader, and its code up to its tests.

@@ -8,7 +8,8 @@ use crate::assignment::Assignment;
 use crate::base::files;
 use crate::base::text::{count, printable, shell_word};
 use crate::export;
-use crate::flows::class::{Graded, Grading};
+use crate::flows::class::{Examined, Graded, Grading};
+use crate::flows::examine::Examiner;
 use crate::flows::{gradebook, notices};
 use crate::intake::Class;
 use crate::model::{Row, Status, Verdict};
@@ -56,20 +57,15 @@ pub fn run(arguments: Arguments) -> Result<u8> {
     let mut assignment = Assignment::open(folder)?;
     assignment.unscored.notes(true).for_each(|note| super::note(&note));
     arguments.confinement.apply(&mut assignment.spec.recipe.limits)?;
-    let class = Class::open(&arguments.submissions)?;
-    if let Some(warning) = class.warning() {
-        super::note(&format!("warning: {warning}"));
-    }
+    let class = open_class(&arguments.submissions)?;
     let book = arguments.gradebook.open(&assignment)?;
     let grading = Grading::lock(&assignment, folder, say_waiting)?;
 
-    let bar = progress_bar(class.students().len(), "submissions");
-    let examined = grading.examine(&class, arguments.effort.examiner(&assignment.spec, &|_| {}), &|| bar.inc(1))?;
-    bar.finish_and_clear();
-    let Graded { rows, queue, store } = grading.grade(&class, &examined, arguments.review == Review::All)?;
+    let examined = examine(&grading, &class, arguments.effort.examiner(&assignment.spec, &|_| {}))?;
+    let Graded { rows, queue, store, .. } = grading.grade(&class, &examined, arguments.review == Review::All)?;
     book.map(|book| book.remember(&grading.results())).transpose()?;
     let refreshed = grading.write_results(&rows, &rows, gradebook::withdraw(&grading.results())?)?;
-    grading.write_report(&class, &rows)?;
+    grading.write_report(&class, &rows, &|| true)?;
     if let Some(path) = &arguments.junit {
         let grades: Vec<_> = rows.iter().map(|row| &row.grade).collect();
         files::write(path, export::junit::render_class(&assignment.name, &grades)?)?;
@@ -95,6 +91,19 @@ pub fn run(arguments: Arguments) -> Result<u8> {
         count(failures.len(), "submission"),
         first.student.id
     )
+}
+
+pub(super) fn open_class(submissions: &Path) -> Result<Class> {
+    let class = Class::open(submissions)?;
+    if let Some(warning) = class.warning() {
+        super::note(&format!("warning: {warning}"));
+    }
+    Ok(class)
+}
+
+pub(super) fn examine(grading: &Grading, class: &Class, examiner: Examiner) -> Result<Examined> {
+    let bar = progress_bar(class.students().len(), "submissions");
+    grading.examine(class, examiner, &|| bar.inc(1)).inspect(|_| bar.finish_and_clear())
 }
 
 pub(super) fn say_waiting() {

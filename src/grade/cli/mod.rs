@@ -4,6 +4,7 @@ mod bundle;
 mod check;
 mod class;
 mod completions;
+mod desk;
 mod doctor;
 mod gradebook;
 mod init;
@@ -44,6 +45,7 @@ enum Command {
     Init(init::Arguments),
     Record(record::Arguments),
     Class(class::Arguments),
+    Desk(desk::Arguments),
     Bundle(bundle::Arguments),
     Doctor(doctor::Arguments),
     Completions(completions::Arguments),
@@ -72,6 +74,7 @@ fn dispatch(command: Command) -> Result<u8> {
         Command::Init(arguments) => init::run(arguments),
         Command::Record(arguments) => record::run(arguments),
         Command::Class(arguments) => class::run(arguments),
+        Command::Desk(arguments) => desk::run(arguments),
         Command::Bundle(arguments) => bundle::run(arguments),
         Command::Doctor(arguments) => doctor::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),

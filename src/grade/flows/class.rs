@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 
@@ -20,6 +21,8 @@ use crate::model::{ByHand, Decisions, Evidence, Place, Refusal, Row, Rubric, Sub
 use crate::review::by_hand::Store;
 use crate::review::{self, Queue};
 use crate::score::{self, Context};
+
+const LOCK_RETRY: Duration = Duration::from_millis(50);
 
 /// One run's hold on an assignment folder.
 pub struct Grading<'a> {
@@ -40,23 +43,38 @@ pub struct Examined {
 pub struct Graded<'c> {
     pub rows: Vec<Row<'c>>,
     pub queue: Queue,
+    pub decisions: Decisions,
     pub store: Store<'c>,
 }
 
 impl<'a> Grading<'a> {
     /// Waits for any other run on the folder, after calling `on_wait`.
     pub fn lock(assignment: &'a Assignment, folder: &'a Path, on_wait: impl FnOnce()) -> Result<Grading<'a>> {
-        let path = folder.join("results/.lock");
-        let open = || fs::create_dir_all(folder.join("results")).and_then(|()| File::create(&path));
-        let lock = open().with_context(|| format!("cannot write to {}", folder.display()))?;
+        let lock = open_lock(folder)?;
         if lock.try_lock().is_err() {
             on_wait();
-            lock.lock().with_context(|| format!("cannot lock {}", path.display()))?;
+            lock.lock().with_context(|| format!("cannot lock {}", folder.display()))?;
         }
         // Mistakes in these should not wait for the end of a long run.
         review::collect_decisions(folder, true)?;
         Store::open(folder, &assignment.rubric, &[])?;
         Ok(Grading { assignment, folder, _lock: lock })
+    }
+
+    /// `None` if another run still has the folder after this long.
+    pub fn try_lock(assignment: &'a Assignment, folder: &'a Path, patience: Duration) -> Result<Option<Grading<'a>>> {
+        let (lock, start) = (open_lock(folder)?, Instant::now());
+        while lock.try_lock().is_err() {
+            if start.elapsed() >= patience {
+                return Ok(None);
+            }
+            std::thread::sleep(LOCK_RETRY);
+        }
+        Ok(Some(Grading { assignment, folder, _lock: lock }))
+    }
+
+    pub fn report(&self) -> PathBuf {
+        self.results().join("report.html")
     }
 
     pub fn results(&self) -> PathBuf {
@@ -109,7 +127,7 @@ impl<'a> Grading<'a> {
         let rows: Vec<Row> = examined.evidence.iter().enumerate().map(row).collect();
         let queue = queue_of(&rows, &examined.evidence, review_all);
         queue.write(self.folder)?;
-        Ok(Graded { rows, queue, store })
+        Ok(Graded { rows, queue, decisions, store })
     }
 
     /// All of `results/` but the report. Only the students in `changed` get their own files anew.
@@ -128,14 +146,19 @@ impl<'a> Grading<'a> {
         gradebook::refresh(&results, self.assignment, rows, had_gradebook)
     }
 
-    pub fn write_report(&self, class: &Class, rows: &[Row]) -> Result<()> {
-        files::write_with(&self.results().join("report.html"), |file| {
-            export::html::write(file, &self.assignment.name, rows, &|index| class.load(index).ok())
-        })
+    /// Gives up as soon as `may_go_on` says no.
+    pub fn write_report(&self, class: &Class, rows: &[Row], may_go_on: &dyn Fn() -> bool) -> Result<()> {
+        let load = |index| may_go_on().then(|| class.load(index).ok()).context("it was interrupted");
+        files::write_with(&self.report(), |file| export::html::write(file, &self.assignment.name, rows, &load))
     }
 }
 
-fn fingerprint(submission: &Result<Submission, Refusal>) -> Option<String> {
+fn open_lock(folder: &Path) -> Result<File> {
+    let open = || fs::create_dir_all(folder.join("results")).and_then(|()| File::create(folder.join("results/.lock")));
+    open().with_context(|| format!("cannot write to {}", folder.display()))
+}
+
+pub fn fingerprint(submission: &Result<Submission, Refusal>) -> Option<String> {
     match submission {
         Ok(submission) => Some(submission.fingerprint()),
         Err(Refusal::Student(_)) => Some(Submission { files: Vec::new(), report: None }.fingerprint()),

@@ -91,6 +91,6 @@ pub fn refresh(results: &Path, assignment: &Assignment, rows: &[Row], had_copy: 
             files::write(&copy, &filled.bytes)?;
             Ok(Refreshed::Filled(copy, filled))
         }
-        Err(error) => Ok(Refreshed::Removed(format!("{error:#}"))),
+        Err(error) => withdraw(results).map(|_| Refreshed::Removed(format!("{error:#}"))),
     }
 }

@@ -21,11 +21,15 @@ pub fn of_class(rubric: &Rubric, rows: &[Row], store: &Store) -> Vec<String> {
     let advice =
         format!("Change or empty their cells, or keep them by deleting their [[earlier]] entries in {SCORED_FILE}");
     let mut notices: Vec<String> = resubmitted.map(|names| format!("{names}\n  {advice}")).into_iter().collect();
-    notices.extend(list(&format!("An older copy of {POINTS_FILE} was saved over the desk's"), &store.restored));
+    notices.extend(of_restored(store));
     let strangers = store.strangers().into_iter();
     notices.extend(strangers.filter_map(|(file, ids)| list(&format!("In {file} but not in this class"), ids)));
     notices.extend(rubric.late.iter().flat_map(|rule| of_lateness(rule, rows)).flatten());
     notices
+}
+
+pub fn of_restored(store: &Store) -> Option<String> {
+    list(&format!("An older copy of {POINTS_FILE} was saved over the desk's"), &store.restored)
 }
 
 fn of_lateness(rule: &LateRule, rows: &[Row]) -> [Option<String>; 4] {

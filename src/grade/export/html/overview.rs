@@ -1,22 +1,19 @@
-//! The top of the page: the class in numbers, its scores and its commonest bugs.
+//! The class in numbers, its scores, its commonest bugs, and the head of its table.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use askama::Template;
 
-use crate::base::text::{count, one_line};
+use crate::base::text::one_line;
 use crate::model::{Decision, Grade, Row, Score, Status, Verdict};
 
-const STYLE: &str = include_str!("page.css");
 const MOST_BARS: f64 = 10.0;
 const MOST_BUGS: usize = 8;
 
 #[derive(Template)]
 #[template(path = "overview.html")]
 pub struct Overview {
-    title: String,
-    submissions: String,
     figures: Vec<(String, &'static str)>,
     bars: Vec<Bar>,
     has_pending: bool,
@@ -38,14 +35,15 @@ struct Bug {
 }
 
 impl Overview {
-    pub fn new(title: &str, rows: &[Row]) -> Overview {
+    /// Comes after the rows.
+    pub const END: &str = "</table>\n</student-list>\n";
+
+    pub fn new(rows: &[Row]) -> Overview {
         let all = || rows.iter().filter_map(|row| row.grade.score.as_ref());
         let scored: Vec<&Score> = all().filter(|score| score.status != Status::Unscored).collect();
         let with_verdict = |verdict| rows.iter().filter(|row| row.grade.verdict == verdict).count().to_string();
         let with_status = |status| all().filter(|score| score.status == status).count();
         Overview {
-            title: one_line(title),
-            submissions: count(rows.len(), "submission"),
             figures: vec![
                 (median(&scored), "median score"),
                 (with_verdict(Verdict::Pass), "pass"),

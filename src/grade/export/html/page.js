@@ -1,8 +1,9 @@
 // @ts-check
-// Sorts, searches and opens the rows of report.html. It moves and hides elements, and never writes markup.
+// Sorts, searches and opens the rows of the list of students. It moves and hides elements, and never writes markup.
 "use strict";
 
-(() => {
+/** @param {HTMLElement} list */
+function enliven(list) {
   const table = /** @type {HTMLTableElement} */ (document.getElementById("students"));
   const search = /** @type {HTMLInputElement} */ (document.getElementById("search"));
   const shown = /** @type {HTMLOutputElement} */ (document.getElementById("shown"));
@@ -51,7 +52,7 @@
     button.setAttribute("aria-expanded", String(!detail.hidden));
   }
 
-  document.addEventListener("click", ({ target }) => {
+  list.addEventListener("click", ({ target }) => {
     const button = target instanceof Element ? target.closest("button") : null;
     if (button?.dataset.find) {
       search.value = button.dataset.find;
@@ -63,13 +64,25 @@
       sortBy(headings.findIndex((heading) => heading.contains(button)));
     }
   });
-  document.addEventListener("keydown", (event) => {
-    if (event.key === "/" && event.target !== search && !event.ctrlKey && !event.metaKey) {
-      event.preventDefault();
-      search.select();
-      search.focus();
-    }
-  });
   search.addEventListener("input", filter);
   filter();
-})();
+}
+
+// The desk puts a new list in whenever it is shown.
+customElements.define(
+  "student-list",
+  class extends HTMLElement {
+    connectedCallback() {
+      enliven(this);
+    }
+  },
+);
+document.addEventListener("keydown", (event) => {
+  const search = document.querySelector("input#search");
+  const isPlain = event.target !== search && !event.ctrlKey && !event.metaKey;
+  if (event.key === "/" && isPlain && search instanceof HTMLInputElement) {
+    event.preventDefault();
+    search.select();
+    search.focus();
+  }
+});

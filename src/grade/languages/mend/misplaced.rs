@@ -12,7 +12,7 @@ pub fn find(submission: &Submission) -> Option<(SubmittedFile, String)> {
         let (stem, ending) =
             file.path.rsplit_once('.').filter(|(_, ending)| !ending.contains('/')).unwrap_or((&file.path, "txt"));
         let text = match &*ending.to_ascii_lowercase() {
-            "docx" => docx::paragraphs(&file.bytes).ok()?.join("\n"),
+            "docx" => docx::text(&file.bytes).ok()?,
             "txt" | "text" | "md" if !file.executable || !file.bytes.starts_with(b"#!") => decode(&file.bytes),
             _ => return None,
         };

@@ -49,6 +49,16 @@ impl Edits {
         Ok(())
     }
 
+    pub fn make(&mut self, points: &mut Points, student: usize, id: &str, column: &str, after: &str) {
+        let edits = self.students.entry(id.to_owned()).or_default();
+        let number = edits.last().map_or(0, |edit| edit.number).max(points.last_edit(student)).saturating_add(1);
+        let before = points.get(student, column).to_owned();
+        edits.push(Edit { number, column: column.to_owned(), before, after: after.to_owned() });
+        points.set(student, column, after);
+        points.set_last_edit(student, number);
+        self.is_changed = true;
+    }
+
     /// Makes again what the student's row has not seen. A cell that was changed in both places stays as the file has
     /// it. Returns what to tell the grader.
     pub fn restore(&self, points: &mut Points, student: usize, id: &str) -> Vec<String> {

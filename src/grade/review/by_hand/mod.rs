@@ -6,6 +6,7 @@ mod points;
 mod remarks;
 mod scored;
 mod sheet;
+mod steps;
 #[cfg(test)]
 mod tests;
 
@@ -20,9 +21,10 @@ pub use remarks::REMARKS_FILE;
 use remarks::Remarks;
 pub use scored::{Earlier, SCORED_FILE};
 use scored::{Given, Scored};
+pub use steps::Step;
 
 use crate::base::files;
-use crate::model::{ByHand, Place, Rubric, Student};
+use crate::model::{ByHand, Place, Remark, Rubric, Student};
 
 pub const POINTS_FILE: &str = "points.csv";
 
@@ -67,6 +69,11 @@ impl<'a> Store<'a> {
         }
     }
 
+    /// Whether no run has seen other files, or new students, since `earlier` was read.
+    pub fn has_same_files_as(&self, earlier: &Store) -> bool {
+        self.scored.files == earlier.scored.files || self.scored.files.is_empty()
+    }
+
     /// In this order a kill at any point loses nothing, and lets nothing count for the wrong files.
     pub fn save(&mut self) -> Result<()> {
         self.edits.save(&self.folder)?;
@@ -98,15 +105,25 @@ impl<'a> Store<'a> {
         if self.counts(index, &Given { what: column.to_owned(), value: value.to_owned() }) { value } else { "" }
     }
 
-    /// The remarks given for the present files, by number, each with its lines.
-    pub fn remarks_of(&self, index: usize) -> BTreeMap<u32, Vec<Place>> {
-        let mut remarks: BTreeMap<u32, Vec<Place>> = BTreeMap::new();
-        for (number, place) in self.remarks.of(&self.students[index].id) {
-            if self.counts(index, &given_remark(*number, place)) {
-                remarks.entry(*number).or_default().extend(place.clone());
-            }
+    /// The remarks given for the present files: each one's number, and its line if it is on one.
+    pub fn uses(&self, index: usize) -> Vec<&(u32, Option<Place>)> {
+        let uses = self.remarks.of(&self.students[index].id);
+        uses.filter(|(number, place)| self.counts(index, &given_remark(*number, place))).collect()
+    }
+
+    /// By number.
+    pub fn remarks(&self) -> &BTreeMap<u32, Remark> {
+        &self.remarks.all
+    }
+
+    /// How many students have each remark, by its number.
+    pub fn remark_counts(&self) -> BTreeMap<u32, usize> {
+        let mut counts = BTreeMap::new();
+        for uses in self.remarks.given.values() {
+            let numbers: HashSet<u32> = uses.iter().map(|(number, _)| *number).collect();
+            numbers.into_iter().for_each(|number| *counts.entry(number).or_default() += 1);
         }
-        remarks
+        counts
     }
 
     pub fn of(&self, index: usize) -> ByHand {
@@ -119,8 +136,10 @@ impl<'a> Store<'a> {
                 _ => by_hand.points.extend(cell.parse().ok().map(|points| (column.clone(), points))),
             }
         }
-        let remarks = self.remarks_of(index).into_iter();
-        by_hand.remarks = remarks.map(|(number, places)| (self.remarks.all[&number].clone(), places)).collect();
+        for uses in self.uses(index).chunk_by(|(one, _), (other, _)| one == other) {
+            let places = uses.iter().filter_map(|(_, place)| place.clone()).collect();
+            by_hand.remarks.push((self.remarks.all[&uses[0].0].clone(), places));
+        }
         by_hand
     }
 

@@ -39,7 +39,7 @@ pub struct Scored {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     earlier: BTreeMap<String, Vec<Earlier>>,
     #[serde(default)]
-    files: BTreeMap<String, String>,
+    pub files: BTreeMap<String, String>,
     #[serde(skip)]
     is_changed: bool,
 }

@@ -1,0 +1,103 @@
+//! The panel in which a student is scored.
+
+use askama::Template;
+
+use super::session::Session;
+use crate::model::{Additions, ItemScore, Remark, Score, Status, round_points};
+use crate::review::by_hand::{ADJUST, Earlier, FEEDBACK, Step};
+
+/// For the remarks, in the order of their numbers.
+const REMARK_KEYS: &str = "1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+#[derive(Template)]
+#[template(path = "scoring.html")]
+pub struct Scoring<'a> {
+    score: Option<&'a Score>,
+    additions: &'a Additions,
+    /// Those that a person scores come first.
+    items: [Vec<ItemView<'a>>; 2],
+    remarks: Vec<RemarkView<'a>>,
+    free_number: u32,
+    /// `None` where an item has the column's name.
+    adjust: Option<&'a str>,
+    feedback: Option<&'a str>,
+    earlier: &'a [Earlier],
+    /// The steps of two buttons, as JSON.
+    keep: String,
+    finish: String,
+    /// What finishing adds to the score.
+    gain: Option<f64>,
+}
+
+struct ItemView<'a> {
+    item: &'a ItemScore,
+    cell: &'a str,
+    deduction: f64,
+}
+
+struct RemarkView<'a> {
+    number: u32,
+    key: String,
+    remark: &'a Remark,
+    students: usize,
+    /// The remark, and this student's uses of it, as JSON.
+    json: String,
+    uses: String,
+    lines: Vec<String>,
+    is_given: bool,
+}
+
+fn json(value: impl serde::Serialize) -> String {
+    serde_json::json!(value).to_string()
+}
+
+impl<'a> Scoring<'a> {
+    pub fn new(session: &'a Session, student: usize) -> Scoring<'a> {
+        let (store, grade) = (&session.store, &session.rows[student].grade);
+        let (counts, uses) = (store.remark_counts(), store.uses(student));
+        let remark = |(&number, remark): (&u32, &'a Remark)| {
+            let places: Vec<_> = uses.iter().filter(|(used, _)| *used == number).map(|(_, place)| place).collect();
+            RemarkView {
+                key: REMARK_KEYS.chars().nth((number as usize).wrapping_sub(1)).map(String::from).unwrap_or_default(),
+                students: counts.get(&number).copied().unwrap_or(0),
+                json: json(remark),
+                uses: json(&places),
+                lines: places.iter().copied().flatten().map(|place| place.line.to_string()).collect(),
+                is_given: !places.is_empty(),
+                number,
+                remark,
+            }
+        };
+        let item = |item: &'a ItemScore| {
+            let remarks = grade.additions.remarks.iter().filter(|shown| shown.remark.item.as_ref() == Some(&item.name));
+            let deduction = round_points(remarks.map(|shown| shown.remark.deduction).sum());
+            ItemView { item, cell: store.cell(student, &item.name), deduction }
+        };
+        let (by_person, by_grader): (Vec<_>, Vec<_>) =
+            grade.items().iter().map(item).partition(|view| view.item.by_person);
+        let open: Vec<&ItemView> =
+            by_person.iter().filter(|view| view.item.pending_points > 0.0 && view.cell.is_empty()).collect();
+        let full_points = open.iter().map(|ItemView { item, .. }| Step::Cell {
+            student,
+            column: item.name.clone(),
+            before: String::new(),
+            after: item.max_score.to_string(),
+        });
+        let drop_earlier = (!store.earlier(student).is_empty()).then_some(Step::Settle { student, keep: false });
+        let gains = open.iter().map(|view| (view.item.max_score - view.deduction).max(0.0) - view.item.score);
+        let column = |name| grade.items().iter().all(|item| item.name != name).then(|| store.cell(student, name));
+        Scoring {
+            score: grade.score.as_ref(),
+            additions: &grade.additions,
+            remarks: store.remarks().iter().map(remark).collect(),
+            free_number: (1..).find(|number| !store.remarks().contains_key(number)).unwrap_or(0),
+            adjust: column(ADJUST),
+            feedback: column(FEEDBACK),
+            earlier: store.earlier(student),
+            keep: json([Step::Settle { student, keep: true }]),
+            finish: json(drop_earlier.into_iter().chain(full_points).collect::<Vec<_>>()),
+            gain: (!open.is_empty()).then(|| round_points(gains.sum())),
+            items: [by_person, by_grader],
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! A student's source files, coloured, with hints on their style.
+
+use std::cmp::Reverse;
+
+use askama::Template;
+
+use super::highlight;
+use super::hints::{self, Hint};
+use crate::base::syntax::{Grammar, Syntax};
+use crate::base::text::{decode, one_line, printable};
+use crate::languages::Language;
+use crate::model::{SubmittedFile, is_dependency, is_source};
+
+/// What all of a student's sources may take on the page.
+const MOST_BYTES: usize = 200_000;
+const MOST_LINES: usize = 5_000;
+const MOST_FILES: usize = 100;
+const TAB: &str = "    ";
+
+#[derive(Template)]
+#[template(path = "source.html")]
+pub struct Sources {
+    files: Vec<SourceView>,
+    left_out: usize,
+}
+
+struct SourceView {
+    path: String,
+    address: String,
+    hints: Vec<Hint>,
+    /// As HTML.
+    lines: Vec<String>,
+    is_cut: bool,
+}
+
+pub fn is_own_source(file: &SubmittedFile) -> bool {
+    (is_source(&file.path) || grammar_of(&file.path).is_some()) && !is_dependency(&file.path)
+}
+
+fn grammar_of(path: &str) -> Option<Grammar> {
+    let is_header = [".h", ".hh", ".hpp"].iter().any(|ending| path.to_ascii_lowercase().ends_with(ending));
+    if is_header { Some(Grammar::Cpp) } else { Language::of_file(path).map(|language| language.grammar) }
+}
+
+pub fn address(student: usize, file: usize) -> String {
+    format!("file/{student}/{file}")
+}
+
+/// With tab stops as editors set them, where `printable` has a terminal's.
+fn expand_tabs(line: &str) -> String {
+    let mut pieces = line.split('\t');
+    let mut expanded = pieces.next().unwrap_or("").to_owned();
+    for piece in pieces {
+        expanded.extend([&TAB[expanded.len() % TAB.len()..], piece]);
+    }
+    expanded
+}
+
+impl Sources {
+    /// The longest first, which is likeliest to be the work, but any that is too long last.
+    pub fn new(student: usize, files: &[SubmittedFile]) -> Sources {
+        let mut own: Vec<(usize, &SubmittedFile)> =
+            files.iter().enumerate().filter(|(_, file)| is_own_source(file)).collect();
+        own.sort_by_key(|(_, file)| (file.bytes.len() > MOST_BYTES, Reverse(file.bytes.len())));
+        let (mut bytes_left, mut lines_left) = (MOST_BYTES, MOST_LINES);
+        let view = |&(number, file): &(usize, &SubmittedFile)| {
+            let start = &file.bytes[..file.bytes.len().min(bytes_left)];
+            let text: String =
+                decode(start).lines().take(lines_left).map(|line| printable(&expand_tabs(line)) + "\n").collect();
+            // What cannot be parsed in good time is not coloured either.
+            let parsed = grammar_of(&file.path).and_then(|grammar| Some((grammar, Syntax::parse(grammar, &text)?)));
+            let lines = highlight::lines(parsed.as_ref().map(|(grammar, _)| *grammar), &text);
+            let is_cut = start.len() < file.bytes.len() || lines.len() == lines_left;
+            (bytes_left, lines_left) = (bytes_left - start.len(), lines_left.saturating_sub(lines.len()));
+            let hints = parsed.filter(|_| !is_cut).map(|(grammar, syntax)| hints::measure(grammar, &text, &syntax));
+            SourceView {
+                path: file.path.clone(),
+                address: address(student, number),
+                hints: hints.unwrap_or_default(),
+                lines,
+                is_cut,
+            }
+        };
+        Sources {
+            files: own.iter().take(MOST_FILES).map(view).collect(),
+            left_out: own.len().saturating_sub(MOST_FILES),
+        }
+    }
+}

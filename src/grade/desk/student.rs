@@ -1,0 +1,65 @@
+//! One student on one screen: source, report, findings and points.
+
+use askama::Template;
+
+use super::documents::{self, Document};
+use super::frame::Frame;
+use super::guard::Guard;
+use super::scoring::Scoring;
+use super::session::Session;
+use super::source::{self, Sources};
+use crate::base::text::{one_line, printable};
+use crate::export::html::{Allowance, Cards};
+use crate::flows::class::fingerprint;
+use crate::model::{Grade, Row, Student, Submission, is_dependency};
+
+const MOST_DOCUMENTS: usize = 200;
+
+#[derive(Template)]
+#[template(path = "student_page.html")]
+pub struct StudentPage<'a> {
+    frame: Frame,
+    index: usize,
+    students: usize,
+    student: &'a Student,
+    grade: &'a Grade,
+    handed_in: Option<String>,
+    /// The files on disk are not those that were graded.
+    is_replaced: bool,
+    sources: Sources,
+    documents: Vec<Document>,
+    documents_left_out: usize,
+    cards: Cards<'a>,
+    scoring: Scoring<'a>,
+}
+
+impl<'a> StudentPage<'a> {
+    pub fn new(session: &'a Session, guard: &Guard, index: usize) -> StudentPage<'a> {
+        let Row { student, grade } = &session.rows[index];
+        let loaded = session.class.load(index);
+        let is_replaced = fingerprint(&loaded) != session.examined.fingerprints[index];
+        let Submission { files, report } = loaded.unwrap_or(Submission { files: Vec::new(), report: None });
+        let mut others: Vec<_> = files.iter().enumerate().collect();
+        others.retain(|(_, file)| !source::is_own_source(file) && !is_dependency(&file.path));
+        others.sort_by_key(|(_, file)| Some(&file.path) != report.as_ref());
+        let mut room = documents::ROOM;
+        let documents = others.iter().take(MOST_DOCUMENTS).map(|&(number, file)| {
+            Document::new(file, source::address(index, number), guard, Some(&file.path) == report.as_ref(), &mut room)
+        });
+        let late = session.assignment.rubric.late.as_ref();
+        StudentPage {
+            frame: Frame::new(session, Some(index)),
+            students: session.rows.len(),
+            handed_in: late.map_or(student.handed_in, |rule| rule.time_of(student)).map(|time| time.to_string()),
+            sources: Sources::new(index, &files),
+            documents: documents.collect(),
+            documents_left_out: others.len().saturating_sub(MOST_DOCUMENTS),
+            cards: Cards::new(grade, Allowance::in_class_of(1)),
+            scoring: Scoring::new(session, index),
+            index,
+            student,
+            grade,
+            is_replaced,
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! A card for each finding, doubt and difference.
+
+use askama::Template;
+
+use super::allowance::Allowance;
+use crate::base::text::{name_invisible, one_line, visible_whitespace};
+use crate::model::{Decision, Grade, GradedFinding, ShownDifference};
+
+const ADVICE_TONE: &str = "plain";
+
+#[derive(Template)]
+#[template(path = "cards.html")]
+pub struct Cards<'a> {
+    reason: Option<&'a str>,
+    cards: Vec<Card>,
+    left_out: usize,
+}
+
+/// A finding, a doubt or a difference.
+#[derive(Default)]
+struct Card {
+    tone: &'static str,
+    heading: String,
+    standing: &'static str,
+    message: String,
+    typed: String,
+    board: Vec<Vec<char>>,
+    screen: String,
+    diff: Vec<(Line, String)>,
+    replay: String,
+}
+
+enum Line {
+    Same,
+    Expected,
+    Printed,
+}
+
+impl Cards<'_> {
+    pub fn new(grade: &Grade, room: Allowance) -> Cards<'_> {
+        let cards = cards(grade, room);
+        let left_out =
+            (grade.findings.len() + grade.doubts.len() + grade.differences.len()).saturating_sub(cards.len());
+        Cards { reason: grade.reason.as_deref(), cards, left_out }
+    }
+}
+
+fn cards(grade: &Grade, mut room: Allowance) -> Vec<Card> {
+    let mut cards: Vec<Card> = grade.findings.iter().map(|found| finding(found, &mut room)).collect();
+    cards.extend(grade.doubts.iter().map(|doubt| Card {
+        heading: "Unsure".to_owned(),
+        message: room.take(&doubt.reason),
+        screen: room.take(&doubt.transcript),
+        ..decided(doubt.decision)
+    }));
+    cards.extend(grade.differences.iter().map_while(|shown| (!room.is_spent()).then(|| difference(shown, &mut room))));
+    cards.sort_by_key(|card| card.tone == ADVICE_TONE);
+    cards
+}
+
+fn decided(decision: Option<Decision>) -> Card {
+    let (tone, standing) = match decision {
+        None => ("open", "awaits review"),
+        Some(Decision::Accept) => ("good", "accepted"),
+        Some(Decision::Reject) => ("bad", "rejected"),
+    };
+    Card { tone, standing, ..Card::default() }
+}
+
+fn finding(found: &GradedFinding, room: &mut Allowance) -> Card {
+    let found = &found.revealed();
+    let (tone, standing) = match () {
+        _ if found.waived => ("good", "waived"),
+        _ if found.costs_points => ("bad", "costs points"),
+        _ => (ADVICE_TONE, "advice"),
+    };
+    let cells = |row: &String| row.chars().filter(|c| !matches!(c, ' ' | '|')).collect();
+    Card {
+        tone,
+        standing,
+        heading: found.kind.clone(),
+        message: found.message.clone(),
+        typed: room.take(&typed(&found.input)),
+        board: found.board.iter().map(cells).collect(),
+        screen: if found.expected.is_some() { String::new() } else { room.take(&found.screen) },
+        replay: if found.input.is_empty() { String::new() } else { found.replay.clone() },
+        diff: found
+            .expected
+            .iter()
+            .flat_map(|expected| {
+                [(Line::Expected, room.take(expected.trim_end())), (Line::Printed, room.take(found.screen.trim_end()))]
+            })
+            .collect(),
+    }
+}
+
+fn difference(shown: &ShownDifference, room: &mut Allowance) -> Card {
+    let whole = &shown.whole;
+    let side = |line: &String| if whole.whitespace_only { visible_whitespace(line) } else { name_invisible(line) };
+    let context = |text: &str| (!text.is_empty()).then(|| text.trim_end_matches('\n').to_owned());
+    let lines = [
+        (Line::Same, context(&whole.context[0])),
+        (Line::Expected, whole.expected.as_ref().map(side)),
+        (Line::Printed, whole.actual.as_ref().map(side)),
+        (Line::Same, context(&whole.context[1])),
+    ];
+    let hidden = if shown.hidden { " Students do not see this." } else { "" };
+    Card {
+        heading: if whole.whitespace_only { "Whitespace-only difference" } else { "Difference" }.to_owned(),
+        message: room.take(&format!(
+            "In {}.{hidden}",
+            whole.occurrences.iter().map(|place| &*place.fixture).collect::<Vec<_>>().join(", ")
+        )),
+        typed: room.take(&typed(&whole.input)),
+        diff: lines.into_iter().filter_map(|(line, text)| Some((line, room.take(&text?)))).collect(),
+        ..decided(shown.decision)
+    }
+}
+
+fn typed(lines: &[String]) -> String {
+    let lines: Vec<&str> = lines.iter().map(|line| if line.is_empty() { "Enter" } else { line }).collect();
+    one_line(&lines.join(" / "))
+}
