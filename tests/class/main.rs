@@ -6,8 +6,10 @@ mod common;
 
 mod answers;
 mod assignments;
+mod browser;
 mod by_hand;
 mod course;
+mod desk;
 mod gradebooks;
 mod grouping;
 mod handouts;

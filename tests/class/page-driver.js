@@ -36,4 +36,3 @@ for (const button of all("[aria-controls]")) {
 seen.openBeforeAndAfter.push(visible(".detail").length);
 seen.bars = texts(".bars b");
 seen.board = all("td", all("article.bad .board")[0]).map((cell) => cell.textContent);
-document.body.replaceChildren(Object.assign(document.createElement("pre"), { id: "seen", textContent: JSON.stringify(seen) }));

@@ -1,9 +1,8 @@
 //! `report.html`, in Chromium.
 
-use std::time::Duration;
-
 use serde_json::{Value, json};
 
+use crate::browser::Browser;
 use crate::common::has;
 use crate::course::{Course, GREETER, SOLO, WRONG_SPOT, assert_has, changed};
 
@@ -11,17 +10,9 @@ use crate::course::{Course, GREETER, SOLO, WRONG_SPOT, assert_has, changed};
 fn drive(course: &Course) -> Value {
     let page = course.read("hw5/results/report.html");
     course.write("driven.html", format!("{page}<script>{}</script>", include_str!("page-driver.js")));
-    let mut chromium = assert_cmd::Command::new("chromium");
-    chromium
-        .args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync", "--dump-dom"])
-        .args(["--disable-background-networking", "--disable-component-update"])
-        .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
-        .arg(format!("--user-data-dir={}", course.path("profile").display()))
-        .arg(format!("file://{}", course.path("driven.html").display()));
-    let output = chromium.timeout(Duration::from_secs(300)).assert().success().get_output().stdout.clone();
-    let dom = String::from_utf8(output).unwrap();
-    let seen = dom.split_once("<pre id=\"seen\">").and_then(|(_, rest)| rest.split_once("</pre>")).expect(&dom).0;
-    serde_json::from_str(&seen.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")).unwrap()
+    let mut browser = Browser::start();
+    browser.open(&format!("file://{}", course.path("driven.html").display()));
+    browser.evaluate("seen")
 }
 
 #[test]

@@ -79,8 +79,10 @@ pub fn run(arguments: Arguments) -> Result<u8> {
     );
     summary += &summarise(folder, &rows, queue.len());
     let of_gradebook = Some(notices::of_gradebook(&refreshed).join("\n  ")).filter(|lines| !lines.is_empty());
-    let notices =
-        notices::of_class(&assignment.rubric, &rows, &store).into_iter().chain(examined.warnings).chain(of_gradebook);
+    let notices = notices::of_class(&assignment.rubric, &rows, &store)
+        .into_iter()
+        .chain(examined.warnings().cloned())
+        .chain(of_gradebook);
     summary.extend(notices.map(|notice| notice + "\n"));
     super::print(&printable(&summary))?;
     let failures: Vec<&Row> = rows.iter().filter(|row| row.grade.verdict == Verdict::Error).collect();

@@ -46,9 +46,10 @@ pub fn run(arguments: Arguments) -> Result<u8> {
     let desk = Desk::listen(arguments.port.unwrap_or(0))?;
 
     let grading = Grading::lock(&assignment, folder, say_waiting)?;
-    let examined = examine(&grading, &class, arguments.effort.examiner(&assignment.spec, &|_| {}))?;
+    let examiner = arguments.effort.examiner(&assignment.spec, &|_| {});
+    let examined = examine(&grading, &class, examiner)?;
     book.map(|book| book.remember(&grading.results())).transpose()?;
-    let mut session = Session::start(folder, assignment.clone(), grading, &class, examined)?;
+    let mut session = Session::start(folder, assignment.clone(), grading, &class, (examiner, examined))?;
 
     let (notices, link): (String, _) =
         (session.notices().into_iter().map(|notice| notice + "\n").collect(), desk.link());

@@ -1,6 +1,8 @@
 // @ts-check
 // Turns keys and clicks into actions, and runs them one after another so that quick typing is never out of order.
 
+import { openMend, submitMend } from "./mend.js";
+import { chooseQuestion, moveQuestion } from "./review.js";
 import { actions as scoring, chooseLine, escape, moveFile, moveLine, saveFields, submitRemark } from "./scoring.js";
 import { all, draw, go, isDrawing, isField, one, save, say, toggleNames, undo } from "./screen.js";
 
@@ -10,6 +12,7 @@ import { all, draw, go, isDrawing, isField, one, save, say, toggleNames, undo } 
 const actions = {
   ...scoring,
   undo,
+  mend: openMend,
   hide: toggleNames,
   help: () => /** @type {HTMLDialogElement} */ (one("#keys")).showModal(),
   async steps(button) {
@@ -20,8 +23,8 @@ const actions = {
 
 /** Keys that have no button. Only these repeat when held. @type {Record<string, Task>} */
 const moves = {
-  j: () => moveLine(1),
-  k: () => moveLine(-1),
+  j: () => (one("#review") ? moveQuestion : moveLine)(1),
+  k: () => (one("#review") ? moveQuestion : moveLine)(-1),
   "]": () => moveFile(1),
   "[": () => moveFile(-1),
   Escape: escape,
@@ -108,7 +111,7 @@ document.addEventListener("keydown", (event) => {
   }
   if (key === "Enter" && target instanceof HTMLSelectElement) {
     event.preventDefault();
-    one("[value=save]")?.click();
+    one("#remark-dialog [value=save]")?.click();
   }
   if (isField(target) || target.closest("dialog")) {
     if (isField(target) && leave(target, key)) {
@@ -139,14 +142,17 @@ document.addEventListener("click", (event) => {
     void inTurn(() => saveFields().then(() => activate(document.getElementById(control.id) ?? control)));
   } else if (line) {
     chooseLine(line.matches(".chosen") ? null : line);
+  } else if (target.closest(".question:not(.chosen)")) {
+    void inTurn(() => chooseQuestion(all(".question").findIndex((question) => question.contains(target))));
   }
 });
 
 document.addEventListener("submit", (event) => {
   const { target, submitter } = event;
-  if (target instanceof Element && target.closest("#remark-dialog")) {
+  const dialog = target instanceof Element ? target.closest("#remark-dialog, #mend-dialog") : null;
+  if (dialog) {
     event.preventDefault();
-    void inTurn(() => submitRemark(submitter?.getAttribute("value") ?? "save"));
+    void inTurn(() => (dialog.id === "mend-dialog" ? submitMend : submitRemark)(submitter?.getAttribute("value") ?? "save"));
   }
 });
 // A closed dialog hands the focus to the button that opened it, where Enter would open it again.

@@ -11,6 +11,7 @@ pub struct Frame {
     title: String,
     students: usize,
     scored: usize,
+    questions: usize,
     next: Option<usize>,
     trouble: Option<String>,
 }
@@ -24,6 +25,7 @@ impl Frame {
             title: one_line(&session.assignment.name),
             students,
             scored: (0..students).filter(|&index| !session.is_to_score(index)).count(),
+            questions: session.queue.len(),
             next: next.filter(|&next| Some(next) != student),
             trouble: session.trouble.as_deref().map(printable),
         }

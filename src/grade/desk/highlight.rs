@@ -34,10 +34,8 @@ fn configuration(grammar: Grammar) -> Option<&'static HighlightConfiguration> {
 }
 
 /// Preparing a grammar takes longer than a student's page may.
-pub fn warm_up() {
-    for grammar in Grammar::ALL {
-        configuration(grammar);
-    }
+pub fn warm_up(grammars: Vec<Grammar>) {
+    std::thread::spawn(|| grammars.into_iter().for_each(|grammar| _ = configuration(grammar)));
 }
 
 pub fn lines(grammar: Option<Grammar>, text: &str) -> Vec<String> {

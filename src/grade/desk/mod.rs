@@ -8,10 +8,12 @@ mod guard;
 mod highlight;
 mod hints;
 mod list;
+mod review;
 mod routes;
 mod scoring;
 mod session;
 mod source;
+mod stamps;
 mod student;
 
 use std::io::Read;
@@ -57,7 +59,6 @@ impl Desk {
         };
         let server = oxhttp::Server::new(move |request| pass_on(request).unwrap_or_else(|refusal| refusal).into());
         server.bind(address).spawn().with_context(taken)?;
-        std::thread::spawn(highlight::warm_up);
         Ok(desk)
     }
 
@@ -67,6 +68,7 @@ impl Desk {
 
     /// Until the process is stopped. Nothing is lost by that, since each change is on disk before it is answered.
     pub fn serve(&self, session: &mut Session) {
+        source::warm_up(session.class);
         loop {
             match self.calls.recv_timeout(IDLE) {
                 Ok((call, reply_to)) => {

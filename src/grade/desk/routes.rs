@@ -6,9 +6,10 @@ use oxhttp::model::{Body, Response, StatusCode, header};
 
 use super::guard::Guard;
 use super::session::Session;
-use super::{documents, list, student};
+use super::{documents, list, review, source, student};
 use crate::base::text::{one_line, printable};
 use crate::export::html;
+use crate::flows::mends;
 use crate::model::SubmittedFile;
 
 const HTML: &str = "text/html; charset=utf-8";
@@ -91,7 +92,19 @@ fn route(session: &mut Session, guard: &Guard, call: &Call) -> Result<Option<Rep
         ["desk.js"] => Some(script(include_str!("desk.js"))),
         ["screen.js"] => Some(script(include_str!("screen.js"))),
         ["scoring.js"] => Some(script(include_str!("scoring.js"))),
+        ["review.js"] => Some(script(include_str!("review.js"))),
+        ["mend.js"] => Some(script(include_str!("mend.js"))),
         ["list"] => Some(Reply::new(HTML, list::List::new(session.fresh()).render()?)),
+        ["review"] => Some(Reply::new(HTML, review::Review::new(session.fresh()).render()?)),
+        ["source", number] => {
+            let Some(index) = student(number) else { return Ok(None) };
+            Some(Reply::new(HTML, source::Sources::new(index, &session.submission(index)?.files, false).render()?))
+        }
+        ["mend", number, file] => {
+            let Some((index, file)) = student(number).zip(file.parse().ok()) else { return Ok(None) };
+            let (id, submission) = (&session.rows[index].student.id, session.submission(index)?);
+            Some(Reply::of_student(TEXT, mends::Copy::open(&session.folder, id, &submission, file)?.text()?))
+        }
         ["student", number] => {
             let page = student(number).map(|index| student::StudentPage::new(session.fresh(), guard, index).render());
             page.transpose()?.map(|page| Reply::new(HTML, page))

@@ -1,7 +1,7 @@
 // @ts-check
 // A student's screen: the chosen line, remarks, and the fields for points and feedback.
 
-import { all, draw, go, isField, one, save, say } from "./screen.js";
+import { afterDrawing, all, draw, go, isField, one, save, say } from "./screen.js";
 
 /** @typedef {{file: string, line: number}} Place */
 /** @typedef {{text: string, item: string | null, deduction: number}} Remark */
@@ -72,7 +72,7 @@ function annotate() {
     }
   }
 }
-document.addEventListener("drawn", annotate);
+afterDrawing.push(annotate);
 
 /** @param {number} remark @param {Place | null} place @param {boolean} isGiven */
 const give = (remark, place, isGiven) => ({ step: "give", student: student(), remark, place, is_given: isGiven });
@@ -157,11 +157,15 @@ export const actions = {
   },
   async finish(button) {
     await save(JSON.parse(button.dataset.steps ?? "[]"));
-    await go(one("#next")?.getAttribute("href") ?? "#list");
+    await go(one("#next")?.getAttribute("href") ?? (one("#questions") ? "#review" : "#list"));
   },
   line(button) {
     chooseLine(one(`li:nth-child(${button.dataset.line})`, button.closest("section") ?? document.head));
     one("[data-start]")?.focus();
+  },
+  pdf(button) {
+    one("iframe", button.parentElement ?? document.head)?.focus();
+    say("The PDF has the keys now. Shift+Tab takes them back");
   },
   enlarge(button) {
     const [pane, was] = [button.closest("section"), one(".enlarged")];

@@ -19,6 +19,8 @@ const status = /** @type {HTMLElement} */ (one("#status"));
 const markup = new Map();
 let shownPath = "";
 export let isDrawing = false;
+/** Each is told whether the screen is another than before. @type {((isNew: boolean) => unknown)[]} */
+export const afterDrawing = [];
 
 /** @param {string} text @param {"quiet" | "good" | "bad"} tone */
 export function say(text, tone = "quiet") {
@@ -46,10 +48,10 @@ export async function toggleNames() {
   await draw();
 }
 
-/** Names also stand in comments, reports and file names. @param {DocumentFragment} page */
+/** Names also stand in comments, reports and file names. @param {HTMLElement} page */
 function hideNames(page) {
   all("[data-private]", page).forEach((element) => element.remove());
-  for (const owner of all("[data-names]", page)) {
+  for (const owner of [page, ...all("[data-names]", page)]) {
     const words = (owner.dataset.names ?? "").split(/[^\p{L}\p{N}]+/u).filter((word) => word.length >= SHORTEST_MASKED);
     const name = new RegExp(`(?<!\\p{L})(?:${words.join("|")})(?!\\p{L})`, "giu");
     const texts = document.createTreeWalker(owner, NodeFilter.SHOW_TEXT);
@@ -89,23 +91,32 @@ function replace(old, part) {
   }
 }
 
+/** In an element that is not yet on the page. @param {string} path @param {string} [names] Whose it is. */
+export async function fetchMarkup(path, names = "") {
+  const template = document.createElement("template");
+  template.innerHTML = await ask(path);
+  const page = template.content.ownerDocument.createElement("div");
+  page.dataset.names = names;
+  page.append(template.content);
+  if (areNamesHidden()) {
+    hideNames(page);
+  }
+  return page;
+}
+
 /** Shows the screen that the address names, as it is now. */
 export async function draw() {
   const path = /^#(review|student\/\d+)$/.exec(location.hash)?.[1] ?? "list";
-  const template = document.createElement("template");
-  template.innerHTML = await ask(path);
-  if (areNamesHidden()) {
-    hideNames(template.content);
-  }
+  const page = await fetchMarkup(path);
   const isNew = path !== shownPath;
-  const changed = all("[data-part]", template.content).filter((part) => {
+  const changed = all("[data-part]", page).filter((part) => {
     const [before, now] = [markup.get(part.id), part.outerHTML];
     markup.set(part.id, now);
     return before !== now;
   });
   isDrawing = true;
   if (isNew) {
-    screen.replaceChildren(template.content);
+    screen.replaceChildren(...page.childNodes);
     one("[data-start]")?.focus({ preventScroll: true });
   } else {
     changed.forEach((part) => replace(/** @type {HTMLElement} */ (document.getElementById(part.id)), part));
@@ -113,7 +124,7 @@ export async function draw() {
   isDrawing = false;
   shownPath = path;
   document.title = `${one("#bar h1")?.textContent}: desk`;
-  document.dispatchEvent(new Event("drawn"));
+  await Promise.all(afterDrawing.map((finish) => finish(isNew)));
 }
 
 /** @param {string} hash */

@@ -1,6 +1,6 @@
 //! The class as the desk last saw it on disk, and the changes that it makes there.
 
-use std::os::unix::fs::MetadataExt;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
@@ -8,26 +8,37 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::assignment::{Assignment, SETTINGS_FILE};
+use super::stamps::{MendStamps, Stamp, Stamps};
+use crate::assignment::Assignment;
 use crate::base::files;
 use crate::flows::class::{self, Examined, Graded, Grading};
-use crate::flows::{gradebook, notices};
+use crate::flows::examine::Examiner;
+use crate::flows::{gradebook, mends, notices};
 use crate::intake::Class;
-use crate::model::{Decisions, Row};
-use crate::review::by_hand::{POINTS_FILE, REMARKS_FILE, SCORED_FILE, Step, Store};
-use crate::review::{self, DECISIONS_FILE, Queue};
+use crate::model::{Decision, Decisions, Row, Submission};
+use crate::review::by_hand::{CHANGED, Step, Store};
+use crate::review::{self, Queue};
 
 /// How long a change waits for a `class` run to end.
 const PATIENCE: Duration = Duration::from_secs(15);
-/// What others may change under the desk. A `class` run shows in `review`, which it writes afresh.
-const WATCHED: [&str; 6] = [SETTINGS_FILE, POINTS_FILE, REMARKS_FILE, SCORED_FILE, DECISIONS_FILE, "review"];
 
-/// Differs once a file has been written.
-type Stamp = Option<(u64, u64, i64, i64)>;
-
+/// Each says what it expects to find, as a `Step` does.
 #[derive(Serialize, Deserialize)]
-#[serde(untagged)]
+#[serde(tag = "step", rename_all = "kebab-case")]
 pub enum Change {
+    Decide {
+        id: String,
+        before: Option<Decision>,
+        after: Option<Decision>,
+    },
+    /// The text of one file. `None` is the student's own.
+    Mend {
+        student: usize,
+        file: usize,
+        before: String,
+        after: Option<String>,
+    },
+    #[serde(untagged)]
     ByHand(Step),
 }
 
@@ -35,10 +46,11 @@ pub struct Session<'a> {
     pub(super) folder: PathBuf,
     pub(super) assignment: Rc<Assignment>,
     pub(super) class: &'a Class,
+    examiner: Examiner<'a>,
     pub(super) examined: Examined,
     pub(super) rows: Vec<Row<'a>>,
     pub(super) store: Store<'a>,
-    pub(super) decisions: Decisions,
+    decisions: Decisions,
     pub(super) queue: Queue,
     /// What to tell of the gradebook.
     pub(super) gradebook: Vec<String>,
@@ -46,21 +58,15 @@ pub struct Session<'a> {
     restored: Vec<String>,
     /// Why the files as they are now cannot be used.
     pub(super) trouble: Option<String>,
-    stamps: [Stamp; WATCHED.len()],
+    /// Of the files as they were last seen, of the assignment in use, and of the mends that were examined.
+    stamps: Stamps,
+    settings_stamp: Stamp,
+    mend_stamps: MendStamps,
     /// Our own writes are in `stamps`, and might hide someone else's of the same moment.
     is_recheck_due: bool,
-    settings_stamp: Stamp,
     /// The rubric has changed, or the last change failed half-way.
     is_regrade_due: bool,
     is_report_due: bool,
-}
-
-fn stamp(path: &Path) -> Stamp {
-    path.metadata().ok().map(|file| (file.ino(), file.len(), file.ctime(), file.ctime_nsec()))
-}
-
-fn stamps(folder: &Path) -> [Stamp; WATCHED.len()] {
-    WATCHED.map(|name| stamp(&folder.join(name)))
 }
 
 impl<'a> Session<'a> {
@@ -70,10 +76,10 @@ impl<'a> Session<'a> {
         assignment: Rc<Assignment>,
         grading: Grading,
         class: &'a Class,
-        examined: Examined,
+        (examiner, examined): (Examiner<'a>, Examined),
     ) -> Result<Session<'a>> {
         let Graded { rows, queue, decisions, store } = grading.grade(class, &examined, false)?;
-        let stamps = stamps(folder);
+        let stamps = Stamps::of(folder);
         let refreshed = grading.write_results(&rows, &rows, gradebook::withdraw(&grading.results())?)?;
         files::remove(&grading.report())?;
         Ok(Session {
@@ -81,12 +87,14 @@ impl<'a> Session<'a> {
             gradebook: notices::of_gradebook(&refreshed),
             restored: Vec::new(),
             trouble: None,
+            settings_stamp: stamps.settings,
+            mend_stamps: stamps.mends.clone(),
             is_recheck_due: true,
-            settings_stamp: stamp(&folder.join(SETTINGS_FILE)),
             is_regrade_due: false,
             is_report_due: true,
             assignment,
             class,
+            examiner,
             examined,
             rows,
             store,
@@ -97,12 +105,13 @@ impl<'a> Session<'a> {
     }
 
     pub fn notices(&self) -> Vec<String> {
-        [self.restored.clone(), notices::of_class(&self.assignment.rubric, &self.rows, &self.store)].concat()
+        let of_class = notices::of_class(&self.assignment.rubric, &self.rows, &self.store);
+        self.restored.iter().chain(&of_class).chain(self.examined.warnings()).cloned().collect()
     }
 
     /// Takes in whatever others have changed.
     pub(super) fn fresh(&mut self) -> &Self {
-        if stamps(&self.folder) != self.stamps {
+        if Stamps::of(&self.folder) != self.stamps {
             self.reread();
         }
         self
@@ -110,7 +119,7 @@ impl<'a> Session<'a> {
 
     /// While a `class` run has the folder, this is left for later.
     fn reread(&mut self) {
-        let before = stamps(&self.folder);
+        let before = Stamps::of(&self.folder);
         match self.update(Vec::new(), Duration::ZERO) {
             Ok(None) => return,
             outcome => self.trouble = outcome.err().map(|error| format!("{error:#}")),
@@ -120,7 +129,7 @@ impl<'a> Session<'a> {
 
     /// The report takes long, so it is written only while nobody waits, and is absent rather than out of date.
     pub(super) fn catch_up(&mut self, is_idle: &dyn Fn() -> bool) {
-        if self.is_recheck_due || stamps(&self.folder) != self.stamps {
+        if self.is_recheck_due || Stamps::of(&self.folder) != self.stamps {
             self.reread();
         }
         if self.is_report_due
@@ -131,12 +140,12 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// All of the changes or none. Returns those that undo them.
+    /// Returns the changes that undo these. If one is refused, no points or decisions are saved.
     pub(super) fn change(&mut self, changes: Vec<Change>) -> Result<Vec<Change>> {
         let undo = self.update(changes, PATIENCE)?;
         let undo =
             undo.context("a `class` run is using this assignment, so nothing was saved; try again when it ends")?;
-        (self.stamps, self.is_recheck_due, self.trouble) = (stamps(&self.folder), true, None);
+        (self.stamps, self.is_recheck_due, self.trouble) = (Stamps::of(&self.folder), true, None);
         Ok(undo)
     }
 
@@ -145,31 +154,44 @@ impl<'a> Session<'a> {
         self.reopen_assignment()?;
         let (assignment, folder) = (self.assignment.clone(), self.folder.clone());
         let Some(grading) = Grading::try_lock(&assignment, &folder, patience)? else { return Ok(None) };
-        let mut store = Store::open(&self.folder, &self.assignment.rubric, self.class.students())?;
+        let mut store = Store::open(&folder, &assignment.rubric, self.class.students())?;
         ensure!(
             store.has_same_files_as(&self.store),
             "other submissions have been graded since this desk started; stop it, and start it on those"
         );
         store.tie_to_files(&self.examined.fingerprints);
-        let decisions = review::collect_decisions(&self.folder, true)?;
-        let mut undo = Vec::new();
+        let mut decisions = review::collect_decisions(&folder, true)?;
+        let (mut undo, mut decided) = (Vec::new(), Vec::new());
         for change in changes {
-            let steps = match change {
-                Change::ByHand(step) => store.apply(step)?.into_iter().map(Change::ByHand).collect::<Vec<_>>(),
-            };
-            undo.push(steps);
+            undo.push(match change {
+                Change::ByHand(step) => store.apply(step)?.into_iter().map(Change::ByHand).collect(),
+                Change::Mend { student, file, before, after } => {
+                    vec![self.mend(&grading, student, file, before, after)?]
+                }
+                Change::Decide { id, before, after } => {
+                    ensure!(decisions.get(&id) == before.as_ref(), "that decision {CHANGED}");
+                    decided.push((id.clone(), after, self.queue.about(&id)));
+                    vec![Change::Decide { id, before: after, after: before }]
+                }
+            });
         }
-        let is_all_new = self.is_regrade_due || decisions != self.decisions;
-        let is_changed = |&index: &usize| is_all_new || store.of(index) != self.store.of(index);
+        let was_regrade_due = std::mem::replace(&mut self.is_regrade_due, true);
+        if !decided.is_empty() {
+            gradebook::withdraw(&grading.results())?;
+            decisions = review::decide(&folder, &decided)?;
+        }
+        let mended = self.examine_mends(&grading)?;
+        let is_all_new = was_regrade_due || decisions != self.decisions;
+        let is_changed =
+            |index: &usize| is_all_new || mended.contains(index) || store.of(*index) != self.store.of(*index);
         let changed: Vec<usize> = (0..self.rows.len()).filter(is_changed).collect();
-        self.is_regrade_due = true;
-        self.publish(&grading, store, decisions, &changed)?;
+        self.publish(&grading, store, decisions, &changed, is_all_new || !mended.is_empty())?;
         self.is_regrade_due = false;
         Ok(Some(undo.into_iter().rev().flatten().collect()))
     }
 
     fn reopen_assignment(&mut self) -> Result<()> {
-        let now = stamp(&self.folder.join(SETTINGS_FILE));
+        let now = Stamps::of(&self.folder).settings;
         if now == self.settings_stamp {
             return Ok(());
         }
@@ -184,12 +206,51 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    /// The student's files, if they are still those that were graded.
+    pub(super) fn submission(&self, student: usize) -> Result<Submission> {
+        let graded = self.examined.fingerprints.get(student).context("there is no such student")?;
+        let submission = self.class.load(student).ok().filter(|now| Some(now.fingerprint()) == *graded);
+        submission.context("these files have changed since they were graded; stop the desk and start it again")
+    }
+
+    fn mend(
+        &self,
+        grading: &Grading,
+        student: usize,
+        file: usize,
+        before: String,
+        after: Option<String>,
+    ) -> Result<Change> {
+        let submission = self.submission(student)?;
+        let copy = mends::Copy::open(&self.folder, &self.rows[student].student.id, &submission, file)?;
+        ensure!(copy.text()? == before, "that mend {CHANGED}");
+        gradebook::withdraw(&grading.results())?;
+        copy.write(after.as_deref())?;
+        Ok(Change::Mend { student, file, before: copy.text()?, after: Some(before) })
+    }
+
+    /// Whoever wrote them. Returns the students whose mends have changed.
+    fn examine_mends(&mut self, grading: &Grading) -> Result<BTreeSet<usize>> {
+        let now = Stamps::of(&self.folder).mends;
+        let is_changed = |&index: &usize| {
+            let id = &self.rows[index].student.id;
+            now.get(id) != self.mend_stamps.get(id)
+        };
+        let changed: BTreeSet<usize> = (0..self.rows.len()).filter(is_changed).collect();
+        for &index in &changed {
+            grading.examine_again(self.class, index, self.examiner, &mut self.examined)?;
+        }
+        self.mend_stamps = now;
+        Ok(changed)
+    }
+
     fn publish(
         &mut self,
         grading: &Grading,
         mut store: Store<'a>,
         decisions: Decisions,
         changed: &[usize],
+        mut is_queue_new: bool,
     ) -> Result<()> {
         if !changed.is_empty() {
             gradebook::withdraw(&grading.results())?;
@@ -197,17 +258,17 @@ impl<'a> Session<'a> {
             self.is_report_due = true;
         }
         store.save()?;
-        let open_ids =
-            |row: &Row| row.grade.questions(false).into_iter().map(|question| question.id).collect::<Vec<_>>();
-        let mut is_queue_new = false;
+        let open = |row: &Row| row.grade.questions(false).into_iter().map(|question| question.id).collect::<Vec<_>>();
         for &index in changed {
             let (evidence, rubric) = (&self.examined.evidence[index], &self.assignment.rubric);
             let row = class::grade_one(self.class, index, evidence, rubric, &decisions, &store.of(index));
-            is_queue_new = is_queue_new || open_ids(&row) != open_ids(&self.rows[index]);
+            is_queue_new = is_queue_new || open(&row) != open(&self.rows[index]);
             self.rows[index] = row;
         }
         // Writing it for no reason would pull the pairs from under `cargo insta review`.
         if is_queue_new {
+            // Whatever was answered there meanwhile must be kept before the pairs go.
+            review::collect_decisions(&self.folder, true)?;
             self.queue = class::queue_of(&self.rows, &self.examined.evidence, false);
             self.queue.write(&self.folder)?;
         }

@@ -8,6 +8,7 @@ use super::highlight;
 use super::hints::{self, Hint};
 use crate::base::syntax::{Grammar, Syntax};
 use crate::base::text::{decode, one_line, printable};
+use crate::intake::Class;
 use crate::languages::Language;
 use crate::model::{SubmittedFile, is_dependency, is_source};
 
@@ -15,6 +16,7 @@ use crate::model::{SubmittedFile, is_dependency, is_source};
 const MOST_BYTES: usize = 200_000;
 const MOST_LINES: usize = 5_000;
 const MOST_FILES: usize = 100;
+const SAMPLED: usize = 20;
 const TAB: &str = "    ";
 
 #[derive(Template)]
@@ -22,6 +24,8 @@ const TAB: &str = "    ";
 pub struct Sources {
     files: Vec<SourceView>,
     left_out: usize,
+    /// It is on the student's own screen, where lines can be chosen and files mended.
+    is_own_screen: bool,
 }
 
 struct SourceView {
@@ -34,12 +38,19 @@ struct SourceView {
 }
 
 pub fn is_own_source(file: &SubmittedFile) -> bool {
-    (is_source(&file.path) || grammar_of(&file.path).is_some()) && !is_dependency(&file.path)
+    (is_source(&file.path) || file.path.ends_with(".sh") || grammar_of(&file.path).is_some())
+        && !is_dependency(&file.path)
 }
 
 fn grammar_of(path: &str) -> Option<Grammar> {
     let is_header = [".h", ".hh", ".hpp"].iter().any(|ending| path.to_ascii_lowercase().ends_with(ending));
     if is_header { Some(Grammar::Cpp) } else { Language::of_file(path).map(|language| language.grammar) }
+}
+
+/// Prepares to colour the languages that the first students used.
+pub fn warm_up(class: &Class) {
+    let submissions = (0..class.students().len().min(SAMPLED)).filter_map(|index| class.load(index).ok());
+    highlight::warm_up(submissions.flat_map(|all| all.files).filter_map(|file| grammar_of(&file.path)).collect());
 }
 
 pub fn address(student: usize, file: usize) -> String {
@@ -58,7 +69,7 @@ fn expand_tabs(line: &str) -> String {
 
 impl Sources {
     /// The longest first, which is likeliest to be the work, but any that is too long last.
-    pub fn new(student: usize, files: &[SubmittedFile]) -> Sources {
+    pub fn new(student: usize, files: &[SubmittedFile], is_own_screen: bool) -> Sources {
         let mut own: Vec<(usize, &SubmittedFile)> =
             files.iter().enumerate().filter(|(_, file)| is_own_source(file)).collect();
         own.sort_by_key(|(_, file)| (file.bytes.len() > MOST_BYTES, Reverse(file.bytes.len())));
@@ -83,6 +94,7 @@ impl Sources {
         };
         Sources {
             files: own.iter().take(MOST_FILES).map(view).collect(),
+            is_own_screen,
             left_out: own.len().saturating_sub(MOST_FILES),
         }
     }

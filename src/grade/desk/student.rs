@@ -26,6 +26,7 @@ pub struct StudentPage<'a> {
     handed_in: Option<String>,
     /// The files on disk are not those that were graded.
     is_replaced: bool,
+    mend_warning: Option<&'a str>,
     sources: Sources,
     documents: Vec<Document>,
     documents_left_out: usize,
@@ -51,7 +52,8 @@ impl<'a> StudentPage<'a> {
             frame: Frame::new(session, Some(index)),
             students: session.rows.len(),
             handed_in: late.map_or(student.handed_in, |rule| rule.time_of(student)).map(|time| time.to_string()),
-            sources: Sources::new(index, &files),
+            mend_warning: session.examined.mend_warnings[index].as_deref(),
+            sources: Sources::new(index, &files, true),
             documents: documents.collect(),
             documents_left_out: others.len().saturating_sub(MOST_DOCUMENTS),
             cards: Cards::new(grade, Allowance::in_class_of(1)),

@@ -36,8 +36,16 @@ pub struct Examined {
     /// What a person's points are tied to; `None` where the files could not be read.
     pub fingerprints: Vec<Option<String>>,
     pub from_cache: usize,
-    /// About a grader's mends that could not be used.
-    pub warnings: Vec<String>,
+    /// Why each student's mend could not be used.
+    pub mend_warnings: Vec<Option<String>>,
+    /// About mends that are nobody's.
+    strays: Vec<String>,
+}
+
+impl Examined {
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        self.mend_warnings.iter().flatten().chain(&self.strays)
+    }
 }
 
 pub struct Graded<'c> {
@@ -83,6 +91,32 @@ impl<'a> Grading<'a> {
 
     /// `examiner.jobs` submissions are examined at a time.
     pub fn examine(&self, class: &Class, examiner: Examiner, on_done: &(dyn Fn() + Sync)) -> Result<Examined> {
+        self.examine_these(class, &(0..class.students().len()).collect::<Vec<_>>(), examiner, on_done)
+    }
+
+    /// For a student whose mend has changed.
+    pub fn examine_again(
+        &self,
+        class: &Class,
+        index: usize,
+        examiner: Examiner,
+        examined: &mut Examined,
+    ) -> Result<()> {
+        let mut again = self.examine_these(class, &[index], examiner, &|| {})?;
+        if again.fingerprints[0] == examined.fingerprints[index] {
+            (examined.evidence[index], examined.mend_warnings[index]) =
+                (again.evidence.remove(0), again.mend_warnings.remove(0));
+        }
+        Ok(())
+    }
+
+    fn examine_these(
+        &self,
+        class: &Class,
+        indices: &[usize],
+        examiner: Examiner,
+        on_done: &(dyn Fn() + Sync),
+    ) -> Result<Examined> {
         let cache = Cache::open(&self.results(), &examiner)?;
         let from_cache = AtomicUsize::new(0);
         let examine = |submission: &Result<Submission, Refusal>, from_cache: &AtomicUsize| -> Result<Evidence> {
@@ -97,8 +131,7 @@ impl<'a> Grading<'a> {
             digest.map(|digest| cache.put(&digest, &evidence)).transpose()?;
             Ok(evidence)
         };
-        let indices: Vec<usize> = (0..class.students().len()).collect();
-        let examined = share_out(&mut vec![(); examiner.jobs], &indices, |(), &index| {
+        let examined = share_out(&mut vec![(); examiner.jobs], indices, |(), &index| {
             let submission = class.load(index);
             let mut evidence = examine(&submission, &from_cache)?;
             let mend = |own| {
@@ -110,10 +143,9 @@ impl<'a> Grading<'a> {
             on_done();
             Ok((fingerprint(&submission), evidence, warning))
         })?;
-        let (fingerprints, evidence, warnings): (_, _, Vec<_>) = examined.into_iter().collect();
+        let (fingerprints, evidence, mend_warnings) = examined.into_iter().collect();
         let strays = mends::strays(self.folder, class.students().iter().map(|student| &*student.id))?;
-        let warnings = warnings.into_iter().flatten().chain(strays).collect();
-        Ok(Examined { evidence, fingerprints, from_cache: from_cache.into_inner(), warnings })
+        Ok(Examined { evidence, fingerprints, from_cache: from_cache.into_inner(), mend_warnings, strays })
     }
 
     /// Applies what people have decided and given, and queues what they have not decided.

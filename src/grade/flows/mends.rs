@@ -8,11 +8,12 @@ use serde::Deserialize;
 
 use super::credit::diff;
 use crate::base::files;
+use crate::base::text::decode;
 use crate::base::toml_file::TomlFile;
 use crate::intake;
 use crate::model::{Evidence, Mend, Refusal, Submission};
 
-const FOLDER: &str = "mends";
+pub const FOLDER: &str = "mends";
 const TIE: &str = "mend.toml";
 const FORMAT: i64 = 1;
 
@@ -55,14 +56,57 @@ pub fn add(
     Ok(None)
 }
 
-/// A mend that is not yet tied is taken to be for this submission.
-fn read(folder: &Path, submission: &Submission) -> Result<Submission> {
+/// Whether the mend is tied yet. It is an error if it is tied to other files.
+fn check_tie(folder: &Path, submission: &Submission) -> Result<bool> {
     let tie = folder.join(TIE);
     let tied_to = files::read_text(&tie)?.map(|text| TomlFile::parse::<Tie>(&text, &tie, FORMAT)).transpose()?;
     ensure!(
         tied_to.as_ref().is_none_or(|(tie, _)| tie.submission == submission.fingerprint()),
         "it was made for other files than those now handed in; delete it, or delete its {TIE} to use it for these"
     );
+    Ok(tied_to.is_some())
+}
+
+/// A grader's copy of one of a student's files, which need not have been made yet.
+pub struct Copy {
+    folder: PathBuf,
+    path: PathBuf,
+    original: String,
+}
+
+impl Copy {
+    /// `file` is an index into the submission's files.
+    pub fn open(assignment: &Path, student: &str, submission: &Submission, file: usize) -> Result<Copy> {
+        let folder = folder_of(assignment, student);
+        let file = submission.files.get(file).filter(|file| file.path != TIE).context("that file cannot be mended")?;
+        check_tie(&folder, submission).with_context(|| folder.display().to_string())?;
+        Ok(Copy { path: folder.join(&file.path), original: decode(&file.bytes), folder })
+    }
+
+    pub fn text(&self) -> Result<String> {
+        Ok(files::read_text(&self.path)?.unwrap_or_else(|| self.original.clone()))
+    }
+
+    /// A copy that is the student's own text again is removed, and with the last one the mend.
+    pub fn write(&self, text: Option<&str>) -> Result<()> {
+        if let Some(text) = text.filter(|&text| text != self.original) {
+            return files::write_durably(&self.path, text);
+        }
+        files::remove(&self.path)?;
+        // Only an empty folder can be removed.
+        let inside = self.path.ancestors().skip(1).take_while(|&folder| folder != self.folder);
+        inside.for_each(|folder| _ = fs::remove_dir(folder));
+        if fs::read_dir(&self.folder).into_iter().flatten().flatten().all(|entry| entry.file_name() == TIE) {
+            files::remove(&self.folder.join(TIE))?;
+            _ = fs::remove_dir(&self.folder);
+        }
+        Ok(())
+    }
+}
+
+/// A mend that is not yet tied is taken to be for this submission.
+fn read(folder: &Path, submission: &Submission) -> Result<Submission> {
+    let is_tied = check_tie(folder, submission)?;
     let edited =
         intake::single(folder).map_err(|(Refusal::Student(why) | Refusal::Unreadable(why))| anyhow::anyhow!(why))?;
     let mut mended = submission.clone();
@@ -81,9 +125,12 @@ fn read(folder: &Path, submission: &Submission) -> Result<Submission> {
         mended.put(path, file.bytes);
     }
     ensure!(mended != *submission, "it changes nothing; edit its files");
-    if tied_to.is_none() {
+    if !is_tied {
         let note = "# Ties this mend to the files that were handed in. Delete this file to tie it to newer ones.";
-        files::write(&tie, format!("{note}\nformat = {FORMAT}\nsubmission = \"{}\"\n", submission.fingerprint()))?;
+        files::write(
+            &folder.join(TIE),
+            format!("{note}\nformat = {FORMAT}\nsubmission = \"{}\"\n", submission.fingerprint()),
+        )?;
     }
     Ok(mended)
 }

@@ -1,8 +1,9 @@
-//! `decisions.toml`. It is only ever added to, so a person's edits and comments stay.
+//! `decisions.toml`. Only whole entries are added or taken out, so a person's edits and comments stay.
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -24,16 +25,15 @@ struct File {
     #[serde(rename = "format")]
     _format: i64,
     #[serde(default)]
-    decided: Vec<Decided>,
+    decided: Vec<Spanned<Decided>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Decided {
     id: Spanned<String>,
-    decision: Decision,
-    #[serde(rename = "about")]
-    _about: Option<String>,
+    decision: Spanned<Decision>,
+    about: Option<Spanned<String>>,
 }
 
 fn read(assignment: &Path) -> Result<String> {
@@ -44,7 +44,8 @@ fn read(assignment: &Path) -> Result<String> {
 pub fn read_decisions(assignment: &Path) -> Result<Decisions> {
     let (file, source) = TomlFile::parse::<File>(&read(assignment)?, &assignment.join(DECISIONS_FILE), FORMAT)?;
     let mut decisions = Decisions::new();
-    for Decided { id, decision, .. } in file.decided {
+    for Decided { id, decision, .. } in file.decided.into_iter().map(Spanned::into_inner) {
+        let decision = decision.into_inner();
         // Merging two graders' files can leave both answers.
         if decisions.insert(id.get_ref().trim().to_owned(), decision).is_some_and(|earlier| earlier != decision) {
             return Err(source.mistake(id.span(), "an earlier entry decides this the other way; keep one of them"));
@@ -53,17 +54,26 @@ pub fn read_decisions(assignment: &Path) -> Result<Decisions> {
     Ok(decisions)
 }
 
-/// Each as (id, decision, what it is about).
-pub(super) fn add(assignment: &Path, new: &[(String, Decision, String)]) -> Result<()> {
-    let mut text = read(assignment)?.trim_end().to_owned() + "\n";
-    for (id, decision, about) in new {
+/// Each as (id, decision, what it is about), where `None` takes a decision back. Returns all decisions.
+pub fn decide(assignment: &Path, new: &[(String, Option<Decision>, String)]) -> Result<Decisions> {
+    let (path, mut text) = (assignment.join(DECISIONS_FILE), read(assignment)?);
+    let ids: HashSet<&str> = new.iter().map(|(id, ..)| id.as_str()).collect();
+    let entries = TomlFile::parse::<File>(&text, &path, FORMAT)?.0.decided;
+    for entry in entries.iter().rev().filter(|entry| ids.contains(entry.get_ref().id.get_ref().trim())) {
+        let Decided { id, decision, about } = entry.get_ref();
+        let end = id.span().end.max(decision.span().end).max(about.as_ref().map_or(0, |about| about.span().end));
+        text.replace_range(text[..entry.span().start].trim_end().len()..end, "");
+    }
+    text = text.trim_end().to_owned() + "\n";
+    for (id, decision, about) in new.iter().filter_map(|(id, decision, about)| Some((id, (*decision)?, about))) {
         let [id, about] = [id, about].map(|value| toml::Value::from(value.as_str()));
         text += &format!("\n[[decided]]\nabout = {about}\ndecision = \"{decision}\"\nid = {id}\n");
     }
+    // Entries that someone wrote in another form cannot be cut out cleanly.
+    TomlFile::parse::<File>(&text, &path, FORMAT)
+        .ok()
+        .with_context(|| format!("edit {} by hand for this", path.display()))?;
     // On disk before the pairs that it came from are deleted.
-    files::write_with(&assignment.join(DECISIONS_FILE), |file| {
-        std::io::Write::write_all(file, text.as_bytes())?;
-        std::io::Write::flush(file)?;
-        Ok(file.get_ref().sync_all()?)
-    })
+    files::write_durably(&path, text)?;
+    read_decisions(assignment)
 }

@@ -6,6 +6,7 @@ mod query;
 mod question;
 mod queue;
 
-pub use decisions::DECISIONS_FILE;
 use decisions::read_decisions;
+pub use decisions::{DECISIONS_FILE, decide};
+pub use question::{Question, Topic};
 pub use queue::{Queue, collect_decisions};

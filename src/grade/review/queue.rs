@@ -74,11 +74,11 @@ pub fn collect_decisions(assignment: &Path, keep: bool) -> Result<Decisions> {
         };
         if !all.contains_key(id) {
             all.insert(id.to_owned(), decision);
-            new.push((id.to_owned(), decision, snapshot.description.lines().next().unwrap_or("").to_owned()));
+            new.push((id.to_owned(), Some(decision), snapshot.description.lines().next().unwrap_or("").to_owned()));
         }
     }
     if keep && !new.is_empty() {
-        decisions::add(assignment, &new)?;
+        decisions::decide(assignment, &new)?;
     }
     Ok(all)
 }
@@ -100,6 +100,19 @@ impl Queue {
         self.0.len()
     }
 
+    /// The most widespread first.
+    pub fn ranked(&self) -> Vec<&(Question, Vec<String>)> {
+        let mut entries: Vec<_> = self.0.values().collect();
+        entries.sort_by_key(|(_, students)| std::cmp::Reverse(students.len()));
+        entries
+    }
+
+    /// What the decisions file says of a question.
+    pub fn about(&self, id: &str) -> String {
+        let about = |(question, _): &(Question, _)| format!("{}: {}", question.topic.words().0, question.summary);
+        self.0.get(id).map(about).unwrap_or_default()
+    }
+
     /// Replaces the pairs in `review/`. Decisions must have been collected just before.
     pub fn write(&self, assignment: &Path) -> Result<()> {
         let folder = assignment.join(FOLDER);
@@ -111,10 +124,8 @@ impl Queue {
         {
             fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
         }
-        let mut entries: Vec<_> = self.0.values().collect();
-        entries.sort_by_key(|(_, students)| std::cmp::Reverse(students.len()));
         let mut queued = Queued { format: FORMAT, files: BTreeMap::new() };
-        for (rank, (question, students)) in entries.into_iter().enumerate() {
+        for (rank, (question, students)) in self.ranked().into_iter().enumerate() {
             // The review goes by file name.
             let path = folder.join(format!(
                 "{:04}-{}-{}.snap",
@@ -136,37 +147,52 @@ impl Queue {
 
 /// The first line goes into the decisions file, so it names no student.
 fn describe(question: &Question, students: &[String]) -> String {
-    let (heading, accept, reject) = match question.topic {
-        Topic::Wording => ("Wording", "the difference is fine", "it is not"),
-        Topic::Whitespace => ("Whitespace only (· is a space, ¶ a line's end)", "the difference is fine", "it is not"),
-        Topic::Query(kind) => super::query::words(kind),
-        Topic::Style => {
-            ("Style (case, punctuation, spacing, number format)", "all such differences are fine", "they are not")
-        }
-        Topic::Order => {
-            ("The order of questions differs; each was answered by its prompt", "that order is fine", "it is not")
-        }
-        Topic::Unclear => ("Wording or answer?", "each line shown means what it replaces", "one does not"),
-        Topic::Lost => ("A lost fixture", "overrule the grader", "the fixture stays lost"),
-        Topic::Unsure => ("Unsure", "the program is right", "it is wrong"),
-        Topic::Finding => ("The judge found", "overrule the judge", "the finding stands"),
-    };
+    let (heading, accept, reject) = question.topic.words();
     let mut who = students[..students.len().min(NAMES_SHOWN)].join(", ");
     if students.len() > NAMES_SHOWN {
         who += &format!(" and {} more", students.len() - NAMES_SHOWN);
     }
-    let stakes: Vec<String> = question
-        .stakes
-        .iter()
-        .map(|(item, points)| {
-            format!("{item} ({} points)", (points * 100.0).round() / 100.0).replace("(1 points)", "(1 point)")
-        })
-        .collect();
-    let stakes = if stakes.is_empty() { "no points".to_owned() } else { stakes.join(", ") };
+    let stakes = question.stakes_in_words();
     format!(
         "{heading}: {}\nWho: {}: {who}\nAt stake for each: {stakes}\n\
          Accept: {accept}; give the points. Reject: {reject}; withhold them. Skip: decide later.",
         question.summary,
         count(students.len(), "student"),
     )
+}
+
+impl Topic {
+    /// The heading, and what accepting and rejecting mean.
+    pub fn words(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Topic::Wording => ("Wording", "the difference is fine", "it is not"),
+            Topic::Whitespace => {
+                ("Whitespace only (· is a space, ¶ a line's end)", "the difference is fine", "it is not")
+            }
+            Topic::Query(kind) => super::query::words(kind),
+            Topic::Style => {
+                ("Style (case, punctuation, spacing, number format)", "all such differences are fine", "they are not")
+            }
+            Topic::Order => {
+                ("The order of questions differs; each was answered by its prompt", "that order is fine", "it is not")
+            }
+            Topic::Unclear => ("Wording or answer?", "each line shown means what it replaces", "one does not"),
+            Topic::Lost => ("A lost fixture", "overrule the grader", "the fixture stays lost"),
+            Topic::Unsure => ("Unsure", "the program is right", "it is wrong"),
+            Topic::Finding => ("The judge found", "overrule the judge", "the finding stands"),
+        }
+    }
+}
+
+impl Question {
+    pub fn stakes_in_words(&self) -> String {
+        let stakes: Vec<String> = self
+            .stakes
+            .iter()
+            .map(|(item, points)| {
+                format!("{item} ({} points)", (points * 100.0).round() / 100.0).replace("(1 points)", "(1 point)")
+            })
+            .collect();
+        if stakes.is_empty() { "no points".to_owned() } else { stakes.join(", ") }
+    }
 }

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::allowance::Allowance;
 use crate::base::text::{name_invisible, one_line, visible_whitespace};
-use crate::model::{Decision, Grade, GradedFinding, ShownDifference};
+use crate::model::{Decision, Grade, GradedFinding, GradedMend, ShownDifference};
 
 const ADVICE_TONE: &str = "plain";
 
@@ -27,6 +27,8 @@ struct Card {
     board: Vec<Vec<char>>,
     screen: String,
     diff: Vec<(Line, String)>,
+    /// The diff is of the source, and not of the output.
+    is_of_source: bool,
     replay: String,
 }
 
@@ -39,8 +41,8 @@ enum Line {
 impl Cards<'_> {
     pub fn new(grade: &Grade, room: Allowance) -> Cards<'_> {
         let cards = cards(grade, room);
-        let left_out =
-            (grade.findings.len() + grade.doubts.len() + grade.differences.len()).saturating_sub(cards.len());
+        let left_out = (grade.findings.len() + grade.doubts.len() + grade.differences.len() + grade.mend.iter().len())
+            .saturating_sub(cards.len());
         Cards { reason: grade.reason.as_deref(), cards, left_out }
     }
 }
@@ -54,6 +56,7 @@ fn cards(grade: &Grade, mut room: Allowance) -> Vec<Card> {
         ..decided(doubt.decision)
     }));
     cards.extend(grade.differences.iter().map_while(|shown| (!room.is_spent()).then(|| difference(shown, &mut room))));
+    cards.splice(..0, grade.mend.iter().map(|graded| mend(graded, &mut room)));
     cards.sort_by_key(|card| card.tone == ADVICE_TONE);
     cards
 }
@@ -78,6 +81,7 @@ fn finding(found: &GradedFinding, room: &mut Allowance) -> Card {
     Card {
         tone,
         standing,
+        is_of_source: false,
         heading: found.kind.clone(),
         message: found.message.clone(),
         typed: room.take(&typed(&found.input)),
@@ -114,6 +118,27 @@ fn difference(shown: &ShownDifference, room: &mut Allowance) -> Card {
         typed: room.take(&typed(&whole.input)),
         diff: lines.into_iter().filter_map(|(line, text)| Some((line, room.take(&text?)))).collect(),
         ..decided(shown.decision)
+    }
+}
+
+fn mend(mend: &GradedMend, room: &mut Allowance) -> Card {
+    let line = |line: &str| match line.split_at_checked(1) {
+        Some(("-", code)) => (Line::Expected, code.to_owned()),
+        Some(("+", code)) => (Line::Printed, code.to_owned()),
+        Some((" ", code)) => (Line::Same, code.to_owned()),
+        _ => (Line::Same, line.to_owned()),
+    };
+    let effect = match mend.decision {
+        _ if mend.applied => format!(" The points are the mended program's, less {}.", mend.cost),
+        Some(Decision::Accept) => " It would earn no more, so it is not used.".to_owned(),
+        _ => String::new(),
+    };
+    Card {
+        heading: "Mend".to_owned(),
+        message: room.take(&(mend.slips.join(" ") + &effect)),
+        diff: room.take(&mend.diff).lines().map(line).collect(),
+        is_of_source: true,
+        ..decided(mend.decision)
     }
 }
 

@@ -21,7 +21,7 @@ pub use remarks::REMARKS_FILE;
 use remarks::Remarks;
 pub use scored::{Earlier, SCORED_FILE};
 use scored::{Given, Scored};
-pub use steps::Step;
+pub use steps::{CHANGED, Step};
 
 use crate::base::files;
 use crate::model::{ByHand, Place, Remark, Rubric, Student};

@@ -41,7 +41,7 @@ pub enum Step {
     },
 }
 
-const CHANGED: &str = "was changed elsewhere in the meantime, so nothing was saved; look at it again";
+pub const CHANGED: &str = "was changed elsewhere in the meantime, so nothing was saved; look at it again";
 
 impl Store<'_> {
     /// Returns the steps that undo it, in order. After an error the store must be opened again.
