@@ -59,6 +59,13 @@ pub fn desk(scratch: &Path) {
         browser.open(&link);
         assert_eq!(browser.text("#shown"), format!("{STUDENTS} of {STUDENTS} shown"));
     });
+    let rows_in_view = "document.querySelectorAll('tbody:not([hidden])').length";
+    let at_first = browser.evaluate(rows_in_view).as_u64();
+    browser.evaluate("document.querySelector('#list').scrollTop = 1e6");
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(60);
+    while browser.evaluate(rows_in_view).as_u64() <= at_first {
+        assert!(std::time::Instant::now() < deadline, "scrolling shows no more of the list");
+    }
     let figures = [
         ("the list, in a browser that has just started", first * 1000.0),
         ("the list, from a student", median_milliseconds(&mut browser, LIST_ROUNDS, "l", &["n"])),

@@ -25,12 +25,20 @@ function enliven(list) {
     return { body, values, text: fold(texts.join(" ")), keys: (body.dataset.keys ?? "").split(" ") };
   });
 
+  // Laying out thousands of rows takes seconds, so the desk shows more only as the reader nears the end.
+  const batch = Number(list.closest("[data-batch]")?.getAttribute("data-batch") ?? Infinity);
+  const end = list.appendChild(document.createElement("div"));
+  let [inOrder, mostShown] = [students, batch];
+
   function filter() {
     const words = fold(search.value).split(/\s+/);
-    for (const { body, text, keys } of students) {
-      body.hidden = !words.every((word) => text.includes(word) || keys.includes(word));
+    let found = 0;
+    for (const { body, text, keys } of inOrder) {
+      const isFound = words.every((word) => text.includes(word) || keys.includes(word));
+      found += Number(isFound);
+      body.hidden = !isFound || found > mostShown;
     }
-    shown.value = `${students.filter(({ body }) => !body.hidden).length} of ${students.length} shown`;
+    shown.value = `${found} of ${students.length} shown`;
   }
 
   /** @param {number} column */
@@ -38,11 +46,12 @@ function enliven(list) {
     const sign = headings[column].getAttribute("aria-sort") === "ascending" ? -1 : 1;
     headings.forEach((heading) => heading.removeAttribute("aria-sort"));
     headings[column].setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-    const sorted = [...students].sort((first, second) => {
+    inOrder = [...students].sort((first, second) => {
       const [a, b] = [first.values[column], second.values[column]];
       return sign * (typeof a === "number" && typeof b === "number" ? a - b : collator.compare(`${a}`, `${b}`));
     });
-    table.append(...sorted.map(({ body }) => body));
+    table.append(...inOrder.map(({ body }) => body));
+    filter();
   }
 
   /** @param {HTMLButtonElement} button */
@@ -64,6 +73,13 @@ function enliven(list) {
       sortBy(headings.findIndex((heading) => heading.contains(button)));
     }
   });
+  const showMore = (/** @type {IntersectionObserverEntry[]} */ sightings) => {
+    if (sightings.some((sighting) => sighting.isIntersecting) && mostShown < students.length) {
+      mostShown += batch;
+      filter();
+    }
+  };
+  new IntersectionObserver(showMore, { root: list.closest("[data-batch]"), rootMargin: "50%" }).observe(end);
   search.addEventListener("input", filter);
   filter();
 }
