@@ -34,7 +34,7 @@ export async function submitMend(choice) {
     await draw();
     outcome.textContent = choice === "save" ? (one("#mend-warning")?.textContent ?? "") : "";
     if (outcome.textContent) {
-      say("Saved, but it cannot be used yet", "bad");
+      say("Saved, but not used", "bad");
       return;
     }
   }

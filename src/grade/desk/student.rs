@@ -14,6 +14,7 @@ use crate::flows::class::fingerprint;
 use crate::model::{Grade, Row, Student, Submission, is_dependency};
 
 const MOST_DOCUMENTS: usize = 200;
+const MEND_IN_VAIN: &str = "Your mend is not used: less its cost, it earns no more than the program does as it is.";
 
 #[derive(Template)]
 #[template(path = "student_page.html")]
@@ -47,12 +48,14 @@ impl<'a> StudentPage<'a> {
         let documents = others.iter().take(MOST_DOCUMENTS).map(|&(number, file)| {
             Document::new(file, source::address(index, number), guard, Some(&file.path) == report.as_ref(), &mut room)
         });
+        let is_mended = session.examined.evidence[index].mend.as_ref().is_some_and(|mend| mend.by_person);
+        let is_mend_in_vain = is_mended && grade.mend.is_none();
         let late = session.assignment.rubric.late.as_ref();
         StudentPage {
             frame: Frame::new(session, Some(index)),
             students: session.rows.len(),
             handed_in: late.map_or(student.handed_in, |rule| rule.time_of(student)).map(|time| time.to_string()),
-            mend_warning: session.examined.mend_warnings[index].as_deref(),
+            mend_warning: session.examined.mend_warnings[index].as_deref().or(is_mend_in_vain.then_some(MEND_IN_VAIN)),
             sources: Sources::new(index, &files, true),
             documents: documents.collect(),
             documents_left_out: others.len().saturating_sub(MOST_DOCUMENTS),
