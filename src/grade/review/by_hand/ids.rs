@@ -4,6 +4,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::{Result, bail};
+use unicode_normalization::UnicodeNormalization;
 
 use super::sheet::{Sheet, plain};
 use crate::base::csv::as_text;
@@ -54,7 +55,7 @@ impl<'a> Ids<'a> {
         spellings
             .filter_map(|id| self.look_alikes.get(bare(id))?.get(id).copied())
             .next()
-            .or_else(|| self.written.get(cell).copied())
+            .or_else(|| self.written.get(&cell.nfc().collect::<String>()).copied())
     }
 
     /// For each row, the index of its student. `is_filled` says whether a row gives anything.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
+use unicode_normalization::UnicodeNormalization;
 
 use super::ids::Ids;
 use super::sheet::{Sheet, SheetRow, plain};
@@ -96,7 +97,7 @@ impl Columns {
 }
 
 fn number(text: &str) -> Option<f64> {
-    text.replace(',', ".").replace(['−', '–'], "-").parse().ok()
+    text.nfkc().collect::<String>().replace(',', ".").replace(['−', '–'], "-").parse().ok()
 }
 
 /// The sheet, joined to a class.

@@ -62,6 +62,11 @@ fn a_file_reads_as_spreadsheets_save_it() {
 }
 
 #[test]
+fn accents_and_digits_may_be_spelled_in_other_ways() {
+    assert_eq!(Folder::with("student,style\nJose\u{301},１．５\n").styles(&["Jos\u{e9}"], "1"), [Some(1.5)]);
+}
+
+#[test]
 fn a_mistake_gets_its_line_and_a_remedy() {
     for (text, message) in [
         ("student,style\n\na,3\n", "line 3: `3` is not a number from 0 to 2"),
