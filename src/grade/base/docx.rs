@@ -96,7 +96,7 @@ impl Builder {
                 Event::Start(tag) => match tag.local_name().as_ref() {
                     b"t" => self.text += &escape::unescape(&reader.read_text(tag.name())?.decode()?)?,
                     // Tab stops, deleted text, and a second copy of a drawing for old versions of Word.
-                    b"tabs" | b"del" | b"moveFrom" | b"Fallback" => drop(reader.read_to_end(tag.name())?),
+                    b"tabs" | b"del" | b"moveFrom" | b"Fallback" => _ = reader.read_to_end(tag.name())?,
                     _ => self.open(&tag),
                 },
                 Event::End(tag) => self.close(tag.local_name().as_ref()),
