@@ -18,7 +18,7 @@ use anyhow::{Context, Result, ensure};
 use passages::Passage;
 
 use super::fixture::check_line;
-use crate::base::text::{decode, one_line, shell_word, shorten};
+use crate::base::text::{decode, one_line, pattern, shell_word, shorten};
 use crate::model::{Program, Setup, Step, Stop, Transcript};
 
 const MOST_BYTES: u64 = 1 << 20;
@@ -120,9 +120,10 @@ impl Run {
 /// Undoes what word processors and web pages do to a console's text.
 fn plain(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
-    for c in text.chars() {
+    // A transcript has no colours.
+    for c in pattern!(r"\x1b\[[\d;]*m").replace_all(text, "").chars() {
         match c {
-            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{1a}' => {}
+            '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{1a}' => {}
             '\u{b}' | '\u{c}' | '\u{2028}' | '\u{2029}' => out.push('\n'),
             '‘' | '’' => out.push('\''),
             '“' | '”' => out.push('"'),

@@ -71,6 +71,7 @@ fn what_is_ambiguous_is_said_and_prompts_settle_it() {
 fn what_no_program_printed_is_left_out() {
     let clean = "Enter n: 3\nIt's -3\n";
     for text in [
+        "Enter n: \x1b[1;32m3\x1b[0m\nIt's -3".to_owned(),
         "Enter\u{a0}n:\u{a0}3\u{a0}\nIt’s −3\u{200b}\n\n".to_owned(),
         format!("Write a program.\n\nSample Run.\nHere's a sample run. Input is bold.\n\n```\n{clean}```\nHand it in."),
         format!("{clean}\n\"c:\\a\\b.exe\"\nReturn code 0\nExecution time 1.5 seconds\nPress any key to continue..."),
