@@ -19,7 +19,7 @@ pub const CPP: Example =
     Example { file: "game.cpp", source: include_str!("../../examples/classic/game.cpp"), tool: "g++" };
 pub const JAVA: Example =
     Example { file: "Game.java", source: include_str!("../../examples/classic/Game.java"), tool: "javac" };
-/// For when every game starts a JVM: its plan has 18 games, not 138.
+/// For when every game starts a JVM: its plan is far shorter.
 pub const SOLO_JAVA: Example = Example { file: "Solo.java", source: include_str!("Solo.java"), tool: "javac" };
 pub const PYTHON: Example =
     Example { file: "game.py", source: include_str!("../../examples/classic/game.py"), tool: "python3" };

@@ -11,7 +11,7 @@ const CAPITAL: (&str, &str) = ("please enter", "Please enter");
 const NO_RIGHT_COLUMN: (&str, &str) = (" (2, 5, 8),", "");
 /// Python reports this error without quoting the line, and in the same words in every version.
 const BROKEN: &str = "# coding: none\n";
-const UNSURE: &str = "input('Your name? ')\nprint('To do')\n";
+const UNSURE: &str = "while True:\n    input('Your name? ')\n";
 
 #[test]
 fn a_solo_class() {
@@ -51,7 +51,7 @@ fn verdicts_without_a_rubric() {
     if !has(&["python3"]) {
         return;
     }
-    let course = Course::new("verdict", &[("right.py", SOLO), ("unsure.py", "print('To do')\n")]);
+    let course = Course::new("verdict", &[("right.py", SOLO), ("unsure.py", "print('Usage: game MODE')\n")]);
     course.pin("right", &course.run("check right.py"));
     course.pin_every_format("unsure", "check unsure.py");
 }

@@ -32,6 +32,9 @@ pub struct Arguments {
     /// Type comments and blank lines too, even under a game
     #[arg(long, requires = "assignment")]
     verbatim: bool,
+    /// The source to start, as a path within the folder, if it holds several programs
+    #[arg(long, value_name = "FILE")]
+    entry_point: Option<String>,
     #[command(flatten)]
     confinement: Confinement,
 }
@@ -48,6 +51,15 @@ pub fn run(arguments: Arguments) -> Result<u8> {
         Some((folder, settings)) => fixture_of(&arguments, folder, settings)?,
         None => (read_stdin(None)?, arguments.eof),
     };
+    if let Some(path) = arguments.entry_point {
+        let files = submission.iter().flatten().flat_map(|submission| &submission.files);
+        let mut paths = files.map(|file| &file.path);
+        anyhow::ensure!(
+            paths.any(|own| *own == path),
+            "--entry-point {path}: no such file; give its path within the folder"
+        );
+        recipe.entry_point = Some(path);
+    }
     let built = match submission {
         Some(Ok(submission)) => languages::build(&submission, &recipe)?,
         Some(Err(Refusal::Student(reason) | Refusal::Unreadable(reason))) => Err(Failure::Errors(printable(&reason))),

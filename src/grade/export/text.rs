@@ -31,6 +31,7 @@ pub fn coloured(grade: &Grade) -> String {
         let by_hand = grade.score.as_ref().filter(|score| score.status != Status::Unscored);
         return out + &by_hand.map(score).unwrap_or_default() + &additions(&grade.additions);
     }
+    out.extend(grade.entry_point.as_ref().map(|path| format!("Of its programs, {path} was played.\n")));
     let (costly, advice): (Vec<_>, Vec<_>) = grade.findings.iter().partition(|found| found.costs_points);
     for (number, found) in costly.into_iter().enumerate() {
         out += &format!("\n{BAD}{}. {}{BAD:#}: {}", number + 1, found.kind, finding(found));

@@ -52,9 +52,11 @@ impl Examiner<'_> {
         outcome.unwrap_or_else(|error| Evidence::of_error(&error))
     }
 
-    pub(super) fn try_to_examine(&self, subject: &Subject) -> Result<Evidence> {
-        let recipe = Recipe { many_runs: self.spec.game.is_some() && !self.cold, ..self.spec.recipe.clone() };
-        let (mut evidence, mut advice) = (Evidence::default(), None);
+    /// With no `entry_point`, the likeliest source is started.
+    pub(super) fn examine_from(&self, subject: &Subject, entry_point: Option<&str>) -> Result<Evidence> {
+        let (many_runs, entry_point) = (self.spec.game.is_some() && !self.cold, entry_point.map(String::from));
+        let recipe = Recipe { many_runs, entry_point: entry_point.clone(), ..self.spec.recipe.clone() };
+        let (mut evidence, mut advice) = (Evidence { entry_point, ..Evidence::default() }, None);
         let built = match subject {
             Subject::Command(words) => languages::from_command(words, &recipe)?,
             Subject::Files(Err(Refusal::Unreadable(reason))) => anyhow::bail!("{reason}"),
@@ -104,12 +106,11 @@ impl Examiner<'_> {
 
     fn play(&self, built: Built, evidence: &mut Evidence) -> Result<()> {
         evidence.built = true;
+        // A Makefile makes its own choice.
+        evidence.entry_point = evidence.entry_point.take().and(built.entry_points.into_iter().next());
         let mut runners = vec![built.runner];
         let judgement = self.spec.game.map(|game| self.judge(game, &mut runners)).transpose()?.unwrap_or_default();
         judgement.add_to(evidence);
-        if let [chosen, other, ..] = &built.entry_points[..] {
-            doubt_the_choice(evidence, chosen, other);
-        }
         if evidence.doubts.iter().any(|doubt| doubt.check.is_none()) {
             return Ok(());
         }
@@ -142,16 +143,5 @@ impl Examiner<'_> {
             on_game: self.on_game,
         };
         tictactoe::judge(runners, &options)
-    }
-}
-
-/// With a draft beside the real program, a failure may be the draft's.
-fn doubt_the_choice(evidence: &mut Evidence, chosen: &str, other: &str) {
-    if let Some(first) = evidence.findings.iter().find(|finding| finding.is_failure()) {
-        let (chosen, other) = (one_line(chosen), one_line(other));
-        let reason =
-            format!("Both {chosen} and {other} could be the program, and {chosen} was played. {}", first.message);
-        evidence.doubts = vec![Doubt::new(None, reason, first.screen.clone())];
-        (evidence.findings, evidence.trials) = (Vec::new(), Vec::new());
     }
 }

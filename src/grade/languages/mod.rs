@@ -3,6 +3,7 @@
 mod command;
 mod companions;
 mod compiler;
+mod entry_points;
 mod ide;
 mod java;
 mod javascript;
@@ -23,6 +24,7 @@ use std::cmp::Reverse;
 
 use anyhow::Result;
 pub use command::from_command;
+pub use entry_points::entry_points;
 pub use language::{LANGUAGES, Language};
 pub use source::{Source, sources};
 use workspace::Workspace;
@@ -81,6 +83,11 @@ type Outcome<T> = Result<Result<T, Failure>>;
 pub fn build(submission: &Submission, recipe: &Recipe) -> Outcome<Built> {
     let mut sources = sources(submission);
     sources.iter_mut().for_each(|source| source.is_chosen = recipe.entry_point.as_ref() == Some(&source.path));
+    // A course folder may have two files of one name, and the nearer one is the program's.
+    if let Some(chosen) = &recipe.entry_point {
+        let shared = |path: &str| path.split('/').zip(chosen.split('/')).take_while(|(a, b)| a == b).count();
+        sources.sort_by_key(|source| Reverse(shared(&source.path)));
+    }
     let best = sources
         .iter()
         .min_by_key(|source| (!source.is_chosen, !source.can_start(), Reverse(source.reads_input()), source.rank()));

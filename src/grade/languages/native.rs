@@ -67,7 +67,10 @@ fn build(workspace: &mut Workspace, sources: &[Source], language: &Language) -> 
     workspace.sandbox.edit_files(|folder| mains.iter().try_for_each(|main| ide::accept_void_main(folder, main)))?;
 
     let mut make_log = None;
-    if let Some(makefile) = find_makefile(workspace.folder()) {
+    // Another exercise's Makefile does not make this program.
+    let makes_main = |makefile: &PathBuf| workspace.folder().join(&main.path).starts_with(makefile.with_file_name(""));
+    if let Some(makefile) = find_makefile(workspace.folder()).filter(|makefile| !main.is_chosen || makes_main(makefile))
+    {
         match make(workspace, &makefile, language, sources)? {
             Ok(program) => return Ok(Ok(launchable(workspace, &program, Vec::new()))),
             Err(log) => make_log = Some(log),
@@ -92,6 +95,9 @@ fn build(workspace: &mut Workspace, sources: &[Source], language: &Language) -> 
     // The student's compiler may be newer or older than ours, and a spare file may be none of the program.
     let standards = compiler::standards(language)?;
     let mut attempts: Vec<Invocation> = standards.iter().map(|standard| attempt(standard, &all)).collect();
+    let nearby =
+        Vec::from_iter(all.iter().copied().filter(|unit| unit.folder_and_name().0 == main.folder_and_name().0));
+    attempts.extend((1 < nearby.len() && nearby.len() < all.len()).then(|| attempt(&standards[0], &nearby)));
     attempts.extend((all.len() > 1).then(|| attempt(&standards[0], &all[..1])));
     // Its errors are never shown, since they would name the header for some students and not for others.
     let quick = compiler::precompiled_header(&all)

@@ -61,7 +61,7 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
     let is_imported = |module: &Source| {
         programs.iter().any(|other| other.path != module.path && imports(&other.code).any(|name| name == module.stem()))
     };
-    let mains = ranked(programs.iter().copied().filter(|source| !is_imported(source)));
+    let mains = ranked(programs.iter().copied().filter(|source| source.is_chosen || !is_imported(source)));
     let Some(main) = mains.first().or(programs.first()) else { return Ok(Err(Failure::NoProgram)) };
     let (folder, script) = starting_place(main, sources);
     let name = operand(script);

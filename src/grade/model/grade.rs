@@ -19,6 +19,9 @@ pub struct Grade {
     pub verdict: Verdict,
     /// Why it is unsure, an error, or could not be taken in.
     pub reason: Option<String>,
+    /// The source that was played, if several could have been.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry_point: Option<String>,
     pub games: usize,
     pub toolchains: BTreeMap<String, String>,
     pub findings: Vec<GradedFinding>,

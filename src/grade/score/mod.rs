@@ -50,6 +50,7 @@ fn as_it_stands(submission: &str, evidence: &Evidence, context: Context) -> Grad
         variant: context.rubric.and_then(|rubric| rubric.handout.clone()),
         verdict: Verdict::Pass,
         reason: None,
+        entry_point: evidence.entry_point.as_deref().map(one_line),
         games: evidence.games,
         toolchains: evidence.toolchains.clone(),
         findings: evidence.findings.iter().map(|finding| graded_finding(finding, evidence, context)).collect(),
@@ -76,6 +77,10 @@ fn graded_doubt(doubt: &Doubt, evidence: &Evidence, context: Context) -> GradedD
     let check = doubt.check.as_ref().map_or(String::new(), |check| format!("{:?}", check.name()));
     let [id, earlier_id] =
         [&evidence.digest, &evidence.digest_with_modes].map(|files| digest(&["unsure", files, &check]));
+    // A doubtful ending is one question for all who print it, unless it was decided for this program alone.
+    let is_decided_alone = [&id, &earlier_id].iter().any(|id| context.decisions.contains_key(*id));
+    let id =
+        doubt.shared_key.as_ref().filter(|_| !is_decided_alone).map_or(id, |key| digest(&["unsure", "shared", key]));
     let (reason, transcript, area) = (one_line(&doubt.reason), doubt.transcript.clone(), doubt.check.clone());
     GradedDoubt {
         reason,
@@ -109,7 +114,8 @@ fn graded_finding(finding: &Finding, evidence: &Evidence, context: Context) -> G
     let waived =
         decision == Some(Decision::Accept) || context.rubric.is_some_and(|rubric| rubric.waived.contains(&kind));
     let words: Vec<String> = finding.input.iter().map(|line| shell_word(line)).collect();
-    let end = if finding.end_input { " --eof" } else { "" };
+    let start = evidence.entry_point.as_ref().map(|path| format!(" --entry-point {}", shell_word(path)));
+    let end = start.unwrap_or_default() + if finding.end_input { " --eof" } else { "" };
     let replay = match words.is_empty() {
         true => format!("ttt-grade transcript{end} < /dev/null {}", context.target),
         false => format!("printf '%s\\n' {} | ttt-grade transcript{end} {}", words.join(" "), context.target),

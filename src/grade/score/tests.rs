@@ -48,3 +48,23 @@ fn our_own_fault_is_nobodys_grade() {
     let (_, status, verdict) = points(|evidence, _| evidence.error = Some("no disk".into()), None);
     assert_eq!((status, verdict), (Status::Unscored, Verdict::Error));
 }
+
+#[test]
+fn a_doubtful_ending_is_one_question_unless_it_was_decided_for_one_program() {
+    let graded = |files: &str, shared_key: Option<&str>, decisions: &Decisions| {
+        let doubt = Doubt { shared_key: shared_key.map(String::from), ..Doubt::new(None, "", String::new()) };
+        let (digest, digest_with_modes) = (files.to_owned(), files.to_owned());
+        let evidence = Evidence { digest, digest_with_modes, doubts: vec![doubt], ..Evidence::default() };
+        graded_doubt(
+            &evidence.doubts[0],
+            &evidence,
+            Context { rubric: None, decisions, given_points: None, target: "" },
+        )
+    };
+    let shared = graded("a", Some("too bad"), &Decisions::new()).id;
+    let alone = graded("a", None, &Decisions::new()).id;
+    let decisions = Decisions::from([(shared, Decision::Accept), (alone, Decision::Reject)]);
+    assert_eq!(graded("a", Some("too bad"), &decisions).decision, Some(Decision::Reject));
+    assert_eq!(graded("b", Some("too bad"), &decisions).decision, Some(Decision::Accept));
+    assert_eq!(graded("b", Some("well done"), &decisions).decision, None);
+}

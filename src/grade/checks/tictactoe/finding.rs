@@ -14,6 +14,7 @@ macro_rules! kinds {
 
 // Each with its name, its cost and whether it can be waived. Students are told of them in this order.
 kinds! {
+    Unfinished "unfinished" Failure false,
     WrongBoard "wrong-board" Failure false,
     LegalRefused "legal-refused" Failure false,
     Crash "crash" Failure false,
@@ -40,6 +41,10 @@ kinds! {
 impl FaultKind {
     pub fn kind(self) -> Kind {
         KINDS[self as usize].1.clone()
+    }
+
+    pub fn of(finding: &Finding) -> Option<FaultKind> {
+        KINDS.iter().find(|(_, kind, _)| *kind == finding.kind).map(|&(fault_kind, ..)| fault_kind)
     }
 
     pub fn is_advisory(self) -> bool {
@@ -81,6 +86,6 @@ pub fn sort_gravest_first(findings: &mut [Finding]) {
     findings.sort_by_key(|finding| {
         let area =
             Area::NAMES.iter().position(|&name| finding.check.as_ref().is_some_and(|check| check.name() == name));
-        (KINDS.iter().position(|(_, kind, _)| *kind == finding.kind), area)
+        (FaultKind::of(finding), area)
     });
 }

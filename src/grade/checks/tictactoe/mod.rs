@@ -1,9 +1,8 @@
 //! All that knows tic-tac-toe and its handouts. No process, file or clock is used here.
 //!
 //! The judge holds a program to the rules, whatever its wording: `learn` finds out how it talks, `play` records the
-//! games of `plan`, `assess` reads the records, and `examination` confirms what was found. See `docs/judge.md`.
+//! games of `plan`, `stages` read the records, and `examination` confirms what was found. See `docs/judge.md`.
 
-mod assess;
 mod credit;
 mod examination;
 mod finding;
@@ -17,21 +16,21 @@ mod plan;
 mod play;
 mod position;
 mod remarks;
+mod stages;
 #[cfg(test)]
 mod tests;
 mod unplayable;
 mod view;
 mod words;
 
-use std::collections::BTreeSet;
-
 use anyhow::Result;
 use finding::{Area, FaultKind};
 pub use handout::Handout;
 pub use notation::GameNotation;
 pub use own_game::{Learned, OwnGame, learn_from_reference, learn_from_sample};
+pub use words::resembles_a_game;
 
-use crate::model::{Case, Check, Doubt, Evidence, Finding, Pace, Program, Trial};
+use crate::model::{Case, Check, Doubt, Evidence, Finding, Pace, Program};
 
 /// What a teacher calls them.
 pub const RULES: &str = "tic-tac-toe";
@@ -76,8 +75,7 @@ pub struct Judgement {
     /// The gravest first.
     findings: Vec<Finding>,
     doubts: Vec<Doubt>,
-    /// The parts of the game that were seen to work at least once.
-    shown: BTreeSet<Area>,
+    trials: stages::Trials,
     ran_out_of_time: bool,
     /// Quick games were seen to go as fresh ones do.
     pub quick_pace_is_sound: bool,
@@ -88,10 +86,14 @@ pub struct Judgement {
 impl Judgement {
     pub fn add_to(&self, evidence: &mut Evidence) {
         (evidence.games, evidence.ran_out_of_time) = (self.games, self.ran_out_of_time);
-        evidence.trials.extend(self.shown.iter().map(|area| Trial::passed(area.check(), "")));
+        evidence.trials.extend(self.trials.all());
         evidence.findings.extend(self.findings.iter().cloned());
         evidence.doubts.extend(self.doubts.iter().cloned());
     }
+}
+
+pub fn is_unfinished(finding: &Finding) -> bool {
+    FaultKind::of(finding) == Some(FaultKind::Unfinished)
 }
 
 /// Games are shared out among `players`, which must all be the same program.

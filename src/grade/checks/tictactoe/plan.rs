@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use super::position::{Outcome, Position, Rules};
 
+static EVERY_MOVE: LazyLock<Vec<Vec<usize>>> = LazyLock::new(|| every_move(Rules::TwoPlayers));
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Action {
     Move(usize),
@@ -17,6 +19,8 @@ pub enum Mistake {
     /// Just outside the range. Where a move has two parts, the number says which is wrong.
     TooLow(usize),
     TooHigh(usize),
+    /// `-1`, where that is not just below the range.
+    Negative(usize),
     Letter,
     EndOfInput,
 }
@@ -25,6 +29,15 @@ pub type Script = Vec<Action>;
 
 pub fn script(moves: &[usize]) -> Script {
     moves.iter().copied().map(Action::Move).collect()
+}
+
+/// The legal moves of a script.
+pub fn moves_of(script: &[Action]) -> Vec<usize> {
+    script.iter().filter_map(|action| if let Action::Move(cell) = action { Some(*cell) } else { None }).collect()
+}
+
+pub fn mistakes_of(script: &[Action]) -> Vec<Mistake> {
+    script.iter().filter_map(|action| if let Action::Bad(mistake) = action { Some(*mistake) } else { None }).collect()
 }
 
 /// What the games must take into account of a program's way with moves.
@@ -45,7 +58,39 @@ pub fn standard(rules: Rules, entry: MoveFormat) -> Vec<Script> {
     for mistaken in games_with_mistakes(rules, entry) {
         plan.extend(legal.by_ref().take(2).chain([mistaken]));
     }
-    plan.into_iter().chain(legal).collect()
+    static LATE_WINS: LazyLock<Vec<Script>> = LazyLock::new(|| late_wins(&LEGAL));
+    let late_wins = if rules == Rules::Solo { Vec::new() } else { LATE_WINS.clone() };
+    plan.into_iter().chain(legal).chain(late_wins).chain(rarer_mistakes(rules, entry)).collect()
+}
+
+/// Each line won at the seventh and at the eighth move, unless one of `games` does that.
+fn late_wins(games: &[Script]) -> Vec<Script> {
+    let ending = |game: &Script| {
+        let end = end_of(Rules::TwoPlayers, game);
+        (end.marks(), end.lines_of(0).chain(end.lines_of(1)).collect::<Vec<_>>())
+    };
+    let mut covered: HashSet<_> = games.iter().map(ending).collect();
+    let late = EVERY_MOVE.iter().filter(|moves| (7..=8).contains(&moves.len())).map(|moves| script(moves));
+    late.filter(|game| ending(game).1.len() == 1 && covered.insert(ending(game))).collect()
+}
+
+fn rarer_mistakes(rules: Rules, entry: MoveFormat) -> Vec<Script> {
+    use Mistake::{Negative, TooHigh, TooLow};
+    let mut games = Vec::new();
+    for part in 0..=usize::from(entry.has_two_parts) {
+        games.extend([&[1][..], &[1, 3]].map(|before| with_mistakes(entry, before, &[Negative(part)])));
+    }
+    // Where turns do not alternate, only the length of the game shows that a second bad entry was taken.
+    let pairs = [[TooHigh(0), TooHigh(0)], [TooLow(0), TooLow(0)]];
+    games.extend(pairs.map(|mistakes| to_the_end(rules, entry, &mistakes)));
+    games.extend((rules == Rules::Solo).then(|| to_the_end(rules, entry, &[Negative(0)])));
+    games
+}
+
+/// Played to the ninth move, to see whether a mistake was counted as one.
+fn to_the_end(rules: Rules, entry: MoveFormat, mistakes: &[Mistake]) -> Script {
+    let ending = Position::start(rules).after(1).after(entry.recoveries[0]).longest_ending();
+    [with_mistakes(entry, &[1], mistakes), script(&ending)].concat()
 }
 
 pub fn with_mistakes(entry: MoveFormat, before: &[usize], mistakes: &[Mistake]) -> Script {
@@ -57,12 +102,7 @@ fn games_with_mistakes(rules: Rules, entry: MoveFormat) -> Vec<Script> {
     use Mistake::{Taken, TooHigh, TooLow};
     let with_mistakes = |before: &[usize], mistakes: &[Mistake]| with_mistakes(entry, before, mistakes);
     let [first, second] = entry.recoveries;
-    // Played to the ninth move, to see whether the mistake was counted as one.
-    let to_the_end = |mistake| {
-        let ending = Position::start(rules).after(1).after(first).longest_ending();
-        [with_mistakes(&[1], &[mistake]), script(&ending)].concat()
-    };
-    let mut games = vec![to_the_end(TooHigh(0)), to_the_end(Taken(1)), to_the_end(TooLow(0))];
+    let mut games = [TooHigh(0), Taken(1), TooLow(0)].map(|mistake| to_the_end(rules, entry, &[mistake])).to_vec();
     // Each player may have a copy of the checks, and the first move may come before the loop.
     for before in [&[1, 3][..], &[]] {
         games.extend([TooHigh(0), TooLow(0)].map(|mistake| with_mistakes(before, &[mistake])));
@@ -121,8 +161,8 @@ enum Probe {
     FirstMove(usize),
 }
 
-fn trials_in(moves: &[usize]) -> Vec<Probe> {
-    let mut trials = vec![Probe::FirstMove(moves[0])];
+fn probes_in(moves: &[usize]) -> Vec<Probe> {
+    let mut probes = vec![Probe::FirstMove(moves[0])];
     let mut position = Position::start(Rules::TwoPlayers);
     for (turn, &cell) in moves.iter().enumerate() {
         position = position.after(cell);
@@ -134,46 +174,46 @@ fn trials_in(moves: &[usize]) -> Vec<Probe> {
             (None, _) => {
                 let earlier = || moves[side..turn.max(side)].iter().step_by(2);
                 let pairs = earlier().flat_map(|a| earlier().filter(move |&b| a < b).map(move |b| 1 << a | 1 << b));
-                trials.extend(pairs.map(|pair: u16| Probe::NoLine { side, cells: pair | 1 << cell }));
+                probes.extend(pairs.map(|pair: u16| Probe::NoLine { side, cells: pair | 1 << cell }));
             }
-            (Some(Outcome::Full), _) => trials.push(Probe::Tie(position)),
-            (_, &[first, second]) => trials.push(Probe::DoubleWin { lines: (first, second) }),
+            (Some(Outcome::Full), _) => probes.push(Probe::Tie(position)),
+            (_, &[first, second]) => probes.push(Probe::DoubleWin { lines: (first, second) }),
             (_, &[line]) if turn < 6 => {
                 let others = (0..9).filter(|&cell| position.owner(cell) != Some(side));
-                trials.extend(others.map(|cell| Probe::WinBeside {
+                probes.extend(others.map(|cell| Probe::WinBeside {
                     line,
                     cell,
                     is_free: position.owner(cell).is_none(),
                 }));
-                trials.push(Probe::ShortestWin { side, line, cell });
+                probes.push(Probe::ShortestWin { side, line, cell });
             }
-            (_, &[line]) if turn == 8 => trials.push(Probe::NinthMoveWin { line }),
+            (_, &[line]) if turn == 8 => probes.push(Probe::NinthMoveWin { line }),
             _ => {}
         }
     }
-    trials
+    probes
 }
 
-/// A greedy cover of every trial.
+/// A greedy cover of every probe.
 fn legal_games() -> Vec<Script> {
-    let games = every_move(Rules::TwoPlayers);
+    let games = &*EVERY_MOVE;
     let mut numbers = std::collections::HashMap::new();
-    let mut number = |trial| {
+    let mut number = |probe| {
         let next = numbers.len();
-        *numbers.entry(trial).or_insert(next)
+        *numbers.entry(probe).or_insert(next)
     };
-    let trials: Vec<Vec<(usize, Probe)>> =
-        games.iter().map(|moves| trials_in(moves).into_iter().map(|trial| (number(trial), trial)).collect()).collect();
+    let probes: Vec<Vec<(usize, Probe)>> =
+        games.iter().map(|moves| probes_in(moves).into_iter().map(|probe| (number(probe), probe)).collect()).collect();
     let mut is_open = vec![true; numbers.len()];
     let mut by_ending: BTreeMap<usize, Vec<Script>> = BTreeMap::new();
-    // Every ending needs a game of its own, so the other trials are best met along the way.
-    let worth = |trial| match trial {
+    // Every ending needs a game of its own, so the other probes are best met along the way.
+    let worth = |probe| match probe {
         Probe::NoLine { .. } | Probe::FirstMove(_) => 1,
         Probe::WinBeside { .. } => 3,
         _ => 100,
     };
     let gain = |game: usize, is_open: &[bool]| -> usize {
-        trials[game].iter().filter(|(number, _)| is_open[*number]).map(|&(_, trial)| worth(trial)).sum()
+        probes[game].iter().filter(|(number, _)| is_open[*number]).map(|&(_, probe)| worth(probe)).sum()
     };
     let mut queue: std::collections::BinaryHeap<_> =
         (0..games.len()).map(|game| (gain(game, &is_open), game)).collect();
@@ -182,8 +222,8 @@ fn legal_games() -> Vec<Script> {
             0 => {}
             less if less < promised => queue.push((less, game)),
             _ => {
-                trials[game].iter().for_each(|&(number, _)| is_open[number] = false);
-                let is_tie = matches!(trials[game].last(), Some((_, Probe::Tie(_))));
+                probes[game].iter().for_each(|&(number, _)| is_open[number] = false);
+                let is_tie = matches!(probes[game].last(), Some((_, Probe::Tie(_))));
                 by_ending.entry(if is_tie { 7 } else { games[game].len() }).or_default().push(script(&games[game]));
             }
         }
@@ -205,10 +245,7 @@ fn spread_over_lines(mut games: Vec<Script>) -> Vec<Script> {
 }
 
 pub fn end_of(rules: Rules, script: &[Action]) -> Position {
-    script.iter().fold(Position::start(rules), |position, action| match action {
-        Action::Move(cell) => position.after(*cell),
-        Action::Bad(_) => position,
-    })
+    moves_of(script).into_iter().fold(Position::start(rules), Position::after)
 }
 
 /// Whole games that between them make every legal move from every position.
@@ -259,19 +296,19 @@ mod tests {
     }
 
     #[test]
-    fn the_standard_plan_is_small_and_holds_every_trial() {
-        assert!(standard(Rules::TwoPlayers, MoveFormat { has_two_parts: true, recoveries: [4, 0] }).len() <= 150);
-        let moves = |game: &Script| {
-            game.iter().filter_map(|a| if let Action::Move(cell) = a { Some(*cell) } else { None }).collect()
-        };
-        let trials: HashSet<Probe> =
-            legal_games().iter().map(moves).flat_map(|game: Vec<_>| trials_in(&game)).collect();
-        let count = |wanted: fn(&Probe) -> bool| trials.iter().filter(|trial| wanted(trial)).count();
-        assert_eq!(count(|trial| matches!(trial, Probe::ShortestWin { .. })), 2 * 8 * 3);
-        assert_eq!(count(|trial| matches!(trial, Probe::NoLine { .. })), 2 * (84 - 8));
-        assert_eq!(count(|trial| matches!(trial, Probe::WinBeside { .. })), 8 * 6 * 2);
-        assert_eq!(count(|trial| matches!(trial, Probe::Tie(_))), 16);
-        assert_eq!(count(|trial| matches!(trial, Probe::NinthMoveWin { .. })), 8);
-        assert_eq!(count(|trial| matches!(trial, Probe::DoubleWin { .. })), 22);
+    fn the_standard_plan_is_small_and_holds_every_probe() {
+        let plan = standard(Rules::TwoPlayers, MoveFormat { has_two_parts: true, recoveries: [4, 0] });
+        assert!(plan.len() <= 170);
+        let ends = plan.iter().map(|game| end_of(Rules::TwoPlayers, game));
+        let wins = ends.flat_map(|end| end.lines_of(0).chain(end.lines_of(1)).map(move |line| (end.marks(), line)));
+        assert_eq!(wins.collect::<HashSet<_>>().len(), 5 * 8, "each line at each of the moves 5 to 9");
+        let probes: HashSet<Probe> = legal_games().iter().flat_map(|game| probes_in(&moves_of(game))).collect();
+        let count = |wanted: fn(&Probe) -> bool| probes.iter().filter(|probe| wanted(probe)).count();
+        assert_eq!(count(|probe| matches!(probe, Probe::ShortestWin { .. })), 2 * 8 * 3);
+        assert_eq!(count(|probe| matches!(probe, Probe::NoLine { .. })), 2 * (84 - 8));
+        assert_eq!(count(|probe| matches!(probe, Probe::WinBeside { .. })), 8 * 6 * 2);
+        assert_eq!(count(|probe| matches!(probe, Probe::Tie(_))), 16);
+        assert_eq!(count(|probe| matches!(probe, Probe::NinthMoveWin { .. })), 8);
+        assert_eq!(count(|probe| matches!(probe, Probe::DoubleWin { .. })), 22);
     }
 }

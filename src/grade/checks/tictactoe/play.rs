@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::Program;
-use super::learn::{Dialect, Keyboard};
-use super::plan::{Action, Mistake, Script};
-use super::position::{Position, Rules};
+use super::learn::{Dialect, Keyboard, asks_yes_or_no};
+use super::plan::{self, Action, Mistake, Script};
+use super::position::Position;
 use super::view::{Line, View, last_line};
 use crate::model::{Pace, Step, Stop, Transcript};
 
@@ -15,9 +15,12 @@ const TRIES: usize = 3;
 pub struct Record {
     pub script: Script,
     pub opening: View,
+    pub lines_before_play: usize,
     pub turns: Vec<Turn>,
     /// The answer to one more move, if the program still waited after the end.
     pub afterwards: Option<Turn>,
+    /// The answer to the script's last move, if the game was played on past a board that was drawn wrongly.
+    pub unchecked_ending: Option<View>,
     /// Those of the first and the second side in this game.
     pub marks: [char; 2],
     pub transcript: Transcript,
@@ -48,6 +51,18 @@ pub enum BoardChange {
 }
 
 impl Turn {
+    pub fn has_landed(&self) -> bool {
+        self.change == BoardChange::Moved
+    }
+
+    pub fn cell(&self) -> Option<usize> {
+        if let Action::Move(cell) = self.action { Some(cell) } else { None }
+    }
+
+    pub fn mistake(&self) -> Option<Mistake> {
+        if let Action::Bad(mistake) = self.action { Some(mistake) } else { None }
+    }
+
     pub fn reply(&self) -> &View {
         &self.replies[0]
     }
@@ -58,7 +73,7 @@ impl Turn {
 
     /// The screen that shows this turn's result.
     pub fn view(&self) -> &View {
-        if self.change == BoardChange::Moved { self.last_reply() } else { self.reply() }
+        if self.has_landed() { self.last_reply() } else { self.reply() }
     }
 }
 
@@ -74,36 +89,28 @@ struct Game<'a> {
     marks: [char; 2],
 }
 
-pub fn play(
-    player: &mut dyn Program,
-    pace: Pace,
-    dialect: &Dialect,
-    rules: Rules,
-    script: &[Action],
-) -> Result<Record> {
-    let (keyboard, screen) = Keyboard::open(player, pace, &dialect.opening, dialect.pauses)?;
+pub fn play(player: &mut dyn Program, pace: Pace, dialect: &Dialect, script: &[Action]) -> Result<Record> {
+    let (keyboard, screen) = Keyboard::open(player, pace, &dialect.opening, dialect.extras)?;
+    let lines_before_play = keyboard.transcript.typed.len();
     let mut game = Game { keyboard, dialect, marks: dialect.layout.marks };
     let mut turns: Vec<Turn> = Vec::new();
-    let mut position = Position::start(rules);
+    let mut position = Position::start(dialect.rules);
     for &action in script {
-        let recovering = turns.last().is_some_and(|turn| matches!(turn.action, Action::Bad(_)));
+        let recovering = turns.last().is_some_and(|turn| turn.mistake().is_some());
         let turn = match action {
             _ if !game.keyboard.is_waiting() => None,
             Action::Move(cell) => Some(game.make_move(position, cell, recovering, TRIES)?),
             Action::Bad(mistake) => game.make_mistake(position, mistake)?,
         };
         let Some(turn) = turn else { break };
-        let can_go_on = if matches!(action, Action::Move(_)) {
-            turn.change == BoardChange::Moved
-        } else {
-            turn.change != BoardChange::Other
-        };
+        let can_go_on = turn.has_landed() || (turn.mistake().is_some() && turn.change != BoardChange::Other);
         position = turn.after;
         turns.push(turn);
         if !can_go_on || position.outcome().is_some() {
             break;
         }
     }
+    let unchecked_ending = game.play_on_unchecked(&turns, script)?;
     // Waiting is not playing: it may be a pause, or "play again?".
     let afterwards = if position.outcome().is_some() && game.keyboard.is_waiting() {
         // A move that makes a line might bring a verdict in place of the board.
@@ -118,14 +125,36 @@ pub fn play(
     Ok(Record {
         script: script.to_vec(),
         opening,
+        lines_before_play,
         turns,
         afterwards,
+        unchecked_ending,
         marks: game.marks,
         transcript: game.keyboard.transcript,
     })
 }
 
 impl Game<'_> {
+    /// Wins and ties may work though the board is drawn wrongly.
+    fn play_on_unchecked(&mut self, turns: &[Turn], script: &[Action]) -> Result<Option<View>> {
+        let Some(last) = turns.last().filter(|_| plan::mistakes_of(script).is_empty()) else { return Ok(None) };
+        // A move that was taken unseen is refused when it is typed again.
+        let texts = |view: &View| view.prose.iter().map(|line| line.text.clone()).collect::<Vec<_>>();
+        let was_taken = last.change == BoardChange::Unchanged && texts(last.reply()) != texts(last.last_reply());
+        if last.change != BoardChange::Other && !was_taken {
+            return Ok(None);
+        }
+        let (mut position, mut ending) = (last.after, last.reply().clone());
+        for cell in plan::moves_of(&script[turns.len()..]) {
+            if !self.keyboard.is_waiting() {
+                return Ok(None);
+            }
+            let lines = self.dialect.extras.with_mark(self.dialect.lines_for(cell), position.to_move());
+            (position, ending) = (position.after(cell), View::new(&self.keyboard.entry(&lines)?, &self.dialect.layout));
+        }
+        Ok(Some(ending))
+    }
+
     fn begin_turn(&self, action: Action, before: Position, after: Position, typed: Vec<String>) -> Turn {
         Turn { action, before, after, typed, lines_typed: [0, 0], replies: Vec::new(), change: BoardChange::Nothing }
     }
@@ -157,10 +186,10 @@ impl Game<'_> {
     }
 
     fn make_move(&mut self, before: Position, cell: usize, recovering: bool, tries: usize) -> Result<Turn> {
-        let lines = self.dialect.lines_for(cell);
+        let lines = self.dialect.extras.with_mark(self.dialect.lines_for(cell), before.to_move());
         let mut turn = self.begin_turn(Action::Move(cell), before, before.after(cell), lines.clone());
         // After a mistake the program may be at either prompt, so the screen is read after each line.
-        let by_line = recovering && lines.len() == 2 && self.dialect.pauses.after_move.is_none();
+        let by_line = recovering && lines.len() > 1 && self.dialect.extras.after_move.is_none();
         let mut entries: Vec<Vec<String>> = vec![lines.clone(); tries];
         if by_line {
             entries = entries.concat().into_iter().map(|line| vec![line]).collect();
@@ -190,17 +219,30 @@ impl Game<'_> {
                 _ => return Ok(None),
             },
         };
-        let mut turn = self.begin_turn(Action::Bad(mistake), position, position, lines.clone());
-        let mut reply = match lines.first() {
-            Some(first) => self.keyboard.line(first)?,
-            None => self.end_input()?,
-        };
-        // A program that refuses a bad row at once is not asking for the column.
-        let row_is_bad = matches!(mistake, Mistake::TooLow(0) | Mistake::TooHigh(0));
-        let wants_more = !row_is_bad || Line::new(last_line(&reply.text)).shape == self.dialect.second_prompt;
-        match lines.get(1).filter(|_| wants_more && self.keyboard.is_waiting()) {
-            Some(second) => reply = self.keyboard.line(second)?,
-            None => turn.typed.truncate(1),
+        let mut turn = self.begin_turn(Action::Bad(mistake), position, position, Vec::new());
+        if mistake == Mistake::EndOfInput {
+            let reply = self.end_input()?;
+            self.note_reply(&mut turn, &reply);
+            return Ok(Some(turn));
+        }
+        let row_is_bad = matches!(mistake, Mistake::TooLow(0) | Mistake::TooHigh(0) | Mistake::Negative(0));
+        let bad_line = usize::from(self.dialect.extras.mark.is_some_and(|mark| mark.comes_first))
+            + if row_is_bad { 0 } else { lines.len() - 1 };
+        let all_lines = self.dialect.extras.with_mark(lines.clone(), position.to_move());
+        let mut reply = self.keyboard.line(&all_lines[0])?;
+        let mut typed = 1;
+        for (line, usual_prompt) in all_lines[1..].iter().zip(&self.dialect.later_prompts) {
+            // A program that refuses a bad row at once is not asking for the column.
+            let wants_more = typed <= bad_line || Line::new(last_line(&reply.text)).template == *usual_prompt;
+            if !wants_more || !self.keyboard.is_waiting() {
+                break;
+            }
+            (reply, typed) = (self.keyboard.line(line)?, typed + 1);
+        }
+        turn.typed = lines.into_iter().take(typed).collect();
+        // "Try again? (y/n)"
+        if self.keyboard.is_waiting() && asks_yes_or_no(last_line(&reply.text)) {
+            reply = self.keyboard.line("y")?;
         }
         self.note_reply(&mut turn, &reply);
         Ok(Some(turn))

@@ -1,16 +1,56 @@
 //! Departures from the handout, and advice: what is seen across the games rather than in one.
 
-use super::Handout;
-use super::assess::mark_name;
+use anyhow::Result;
+
 use super::finding::{Area, FaultKind};
 use super::learn::Dialect;
 use super::play::{BoardChange, Record};
 use super::position::Rules;
+use super::stages::mark_name;
 use super::words::NAMES;
-use crate::model::{Finding, Stop};
+use super::{Handout, Judgement, unplayable};
+use crate::model::{Finding, Program, Stop};
+
+/// What a handout may ask for, as units of its check.
+const DEMANDS: [(FaultKind, &str); 3] = [
+    (FaultKind::WrongInputScheme, "how moves are typed"),
+    (FaultKind::WrongFirstPlayer, "who starts"),
+    (FaultKind::MarkerNotNamed, "prompts name the mark"),
+];
 
 /// `games` were all played without a fault, and the first of them in a fresh process.
-pub fn of(handout: Option<&Handout>, dialect: &Dialect, games: &[&Record]) -> Vec<Finding> {
+pub fn add(handout: Option<&Handout>, dialect: &Dialect, games: &[&Record], judgement: &mut Judgement) {
+    let findings = of(handout, dialect, games);
+    for (kind, unit) in DEMANDS {
+        let failed_by = findings.iter().any(|finding| finding.kind == kind.kind()).then_some(kind);
+        judgement.trials.add(Area::Handout, unit, failed_by);
+    }
+    judgement.findings.extend(findings);
+}
+
+/// The solo handout says how the board starts, and that it has three rows.
+pub fn add_on_the_first_board(
+    player: &mut dyn Program,
+    handout: Option<&Handout>,
+    dialect: &Dialect,
+    judgement: &mut Judgement,
+) -> Result<()> {
+    let is_solo = dialect.rules == Rules::Solo;
+    let checks = [
+        (Area::Start, is_solo && String::from_iter(dialect.layout.blanks) != "123456789", unplayable::SOLO_START),
+        (Area::Grid, is_solo && handout.is_some() && dialect.layout.rows() != 3, unplayable::SOLO_GRID),
+    ];
+    for (area, is_wrong, message) in checks {
+        judgement.trials.add(area, "", is_wrong.then_some(FaultKind::WrongBoard));
+        if is_wrong {
+            let screen = unplayable::excerpt(&unplayable::replay(player, &dialect.opening)?);
+            judgement.findings.push(FaultKind::WrongBoard.finding(area, message, screen));
+        }
+    }
+    Ok(())
+}
+
+fn of(handout: Option<&Handout>, dialect: &Dialect, games: &[&Record]) -> Vec<Finding> {
     let mut findings = Vec::new();
     let Some(example) = games.first() else { return findings };
     let mut remark = |kind: FaultKind, area, lines: usize, message: String| {
@@ -19,7 +59,7 @@ pub fn of(handout: Option<&Handout>, dialect: &Dialect, games: &[&Record]) -> Ve
     };
     let first_move = example.turns.first().map_or(0, |turn| turn.lines_typed[0]);
     let whole_game = example.turns.last().map_or(0, |turn| turn.lines_typed[1]);
-    let is_solo = example.turns.first().is_some_and(|turn| turn.before.rules == Rules::Solo);
+    let is_solo = dialect.rules == Rules::Solo;
 
     if let Some(handout) = handout {
         if !handout.takes(|cell| dialect.lines_for(cell)) {
@@ -59,7 +99,7 @@ pub fn of(handout: Option<&Handout>, dialect: &Dialect, games: &[&Record]) -> Ve
     }
     if let Some(last) = example.turns.last().filter(|turn| turn.after.outcome().is_some()) {
         // A last board may be drawn in a way of its own, with the winning line struck through.
-        let drawn_lines = last.view().prose.iter().filter(|line| !line.has_words()).count();
+        let drawn_lines = last.view().prose.iter().filter(|line| !line.has_words).count();
         if last.change != BoardChange::Moved && last.change != BoardChange::Other && drawn_lines < 3 {
             remark(
                 FaultKind::NoFinalBoard,

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
-use super::assess::describe_breakdown;
 use super::finding::{Area, FaultKind};
-use super::learn::{Keyboard, Pauses};
+use super::learn::{Extras, Keyboard, NoGame};
 use super::position::Rules;
-use super::view::Line;
+use super::stages::describe_breakdown;
+use super::view::{Line, has_drawing};
+use super::words::{NAMES, WORDS, tokens};
 use super::{Doubt, Handout, Judgement, Program};
 use crate::base::text::{pattern, shorten};
 use crate::model::{Finding, Lack, Pace, Stop, Transcript};
@@ -15,21 +16,27 @@ use crate::model::{Finding, Lack, Pace, Stop, Transcript};
 const FEW_ATTEMPTS: usize = 10;
 
 pub fn replay(player: &mut dyn Program, typed: &[String]) -> Result<Transcript> {
-    Ok(Keyboard::open(player, Pace::Fresh, typed, Pauses::default())?.0.transcript)
+    Ok(Keyboard::open(player, Pace::Fresh, typed, Extras::default())?.0.transcript)
 }
 
 pub fn excerpt(transcript: &Transcript) -> String {
     shorten(&transcript.render(), 4000)
 }
 
-/// `opening` is a fresh run up to the first request for input, and `attempts` tried a first move.
+/// The opening is that of a fresh run.
 pub fn judge(
     player: &mut dyn Program,
     handout: Option<&Handout>,
-    opening: Transcript,
-    attempts: &[Transcript],
+    no_game: NoGame,
+    ran_out_of_time: bool,
 ) -> Result<Judgement> {
-    let mut judgement = Judgement::default();
+    let NoGame { opening, attempts, has_drawn, against_computer } = no_game;
+    let mut judgement = Judgement { ran_out_of_time, ..Judgement::default() };
+    if let Some(transcript) = against_computer {
+        let reason = "It plays against the computer, and no game for two players was found in it.";
+        judgement.doubts.push(Doubt::new(None, reason, excerpt(&transcript)));
+        return Ok(judgement);
+    }
     let mut example = opening.clone();
     let mut finding = breakdown(&opening, "before it asked for a move");
     if *opening.stop() == Stop::Waiting {
@@ -44,23 +51,48 @@ pub fn judge(
             || matches!(example.stop(), Stop::Limited(_)) && handout.is_none();
         finding = breakdown(&example, "at the first move, however it was typed").filter(|_| all_broke && !is_ours);
     }
-    if handout.is_some_and(|handout| handout.rules == Rules::Solo) {
-        finding = judge_solo_boards(&opening, &example, &mut judgement).or(finding);
+    if let Some(handout) = handout.filter(|_| finding.is_none() && !has_drawn && *opening.stop() == Stop::Waiting) {
+        let names = NAMES.iter().take(handout.names).map(|name| name.to_string());
+        let moves: Option<Vec<Vec<String>>> = (0..9).map(|cell| handout.entry(cell)).collect();
+        let game: Vec<String> = names.chain(moves.unwrap_or_default().concat()).collect();
+        finding = unfinished(&replay(player, &game)?, "The program ended without ever showing a board.");
     }
-    match finding {
-        Some(finding) => judgement.findings.push(finding),
-        None => judgement.doubts.push(doubt(opening.stop(), excerpt(&example))),
+    // What only tells how it is to be started may be finished.
+    if opening.typed.is_empty() && !WORDS.usage.is_in(&tokens(&opening.steps[0].text)) {
+        finding = finding.or(unfinished(&opening, "The program ended without asking for a move."));
+    }
+    let mut findings = Vec::from_iter(finding);
+    if handout.is_some_and(|handout| handout.rules == Rules::Solo) {
+        findings.extend(judge_solo_boards(&opening, &example, &mut judgement));
+    }
+    if findings.is_empty() {
+        let slow = "The program is slow: the time allowed ran out before a game could be played.";
+        let doubt = doubt(opening.stop(), excerpt(&example));
+        judgement.doubts.push(if ran_out_of_time { Doubt { reason: slow.to_owned(), ..doubt } } else { doubt });
+    }
+    for (area, finding) in findings {
+        judgement.trials.add(area, "", FaultKind::of(&finding));
+        judgement.findings.push(finding);
     }
     Ok(judgement)
 }
 
-fn breakdown(transcript: &Transcript, occasion: &str) -> Option<Finding> {
+/// A complaint and an exit status may mean that it lacks something here.
+fn unfinished(transcript: &Transcript, message: &str) -> Option<(Area, Finding)> {
+    let Stop::Exited(code) = *transcript.stop() else { return None };
+    let text = &transcript.steps[transcript.typed.len()].text;
+    let finding = FaultKind::Unfinished.finding(Area::Turns, message, excerpt(transcript));
+    (code == 0 || text.trim().is_empty() || has_drawing(text))
+        .then(|| (Area::Turns, Finding { input: transcript.typed.clone(), ..finding }))
+}
+
+fn breakdown(transcript: &Transcript, occasion: &str) -> Option<(Area, Finding)> {
     let (kind, what) = describe_breakdown(transcript.stop())
         .filter(|_| !matches!(transcript.stop(), Stop::Crashed { lacks: Some(_), .. }))?;
     // Asleep from the start, it may be waiting for a window, or for a key in a way that we cannot see.
     let kind = kind.filter(|_| *transcript.stop() != Stop::Limited(crate::model::Limit::Wall))?;
     let finding = kind.finding(Area::Turns, format!("The program {what} {occasion}."), excerpt(transcript));
-    Some(Finding { input: transcript.typed.clone(), ..finding })
+    Some((Area::Turns, Finding { input: transcript.typed.clone(), ..finding }))
 }
 
 fn doubt(opening: &Stop, transcript: String) -> Doubt {
@@ -73,7 +105,7 @@ fn doubt(opening: &Stop, transcript: String) -> Doubt {
         }
         Stop::Waiting => {
             "No way was found to make two moves that leave two marks on a 3x3 board. It may take moves in an \
-                          unusual way, play against the computer, or not draw its moves."
+                          unusual way, or not draw its moves."
                 .to_owned()
         }
         stop => format!("It never asked for a move: {}.", stop.label()),
@@ -82,28 +114,32 @@ fn doubt(opening: &Stop, transcript: String) -> Doubt {
 }
 
 /// The solo handout fixes the board, so nine numbers that are not the right ones are wrong however they are drawn.
-fn judge_solo_boards(opening: &Transcript, after_five: &Transcript, judgement: &mut Judgement) -> Option<Finding> {
+fn judge_solo_boards(opening: &Transcript, after_five: &Transcript, judgement: &mut Judgement) -> Vec<(Area, Finding)> {
     let rows = |transcript: &Transcript| -> Vec<Vec<String>> {
         let lines = transcript.steps[transcript.typed.len()].text.lines().take(100).map(Line::new);
-        lines.filter(|line| !line.has_words() && !line.tokens.is_empty()).map(|line| line.tokens.clone()).collect()
+        lines.filter(|line| !line.has_words && !line.tokens.is_empty()).map(|line| line.tokens.clone()).collect()
     };
     let shows = |transcript, digits: &str| rows(transcript).concat().concat().contains(digits);
-    if rows(opening).windows(3).any(|three| three.iter().all(|row| row.len() == 3)) {
-        judgement.shown.insert(Area::Grid);
+    let (first, second) = (rows(opening), rows(after_five));
+    let starts_rightly = shows(opening, "123456789");
+    if first.windows(3).any(|three| three.iter().all(|row| row.len() == 3)) {
+        judgement.trials.add(Area::Grid, "", None);
     }
-    let (area, example, message) = if shows(opening, "123456789") {
-        judgement.shown.insert(Area::Start);
-        let is_wrong =
-            rows(after_five).concat().len() >= 9 && !shows(after_five, "123406789") && after_five.typed.len() == 1;
-        is_wrong.then_some((
-            Area::Board,
-            after_five,
-            "Spot 5 was entered, so the board should show 1 2 3, 4 0 6 and 7 8 9.",
-        ))?
-    } else {
-        (rows(opening).concat().len() >= 6).then_some((Area::Start, opening, SOLO_START))?
+    let wrong = |area, example: &Transcript, message| {
+        (
+            area,
+            Finding { input: example.typed.clone(), ..FaultKind::WrongBoard.finding(area, message, excerpt(example)) },
+        )
     };
-    Some(Finding { input: example.typed.clone(), ..FaultKind::WrongBoard.finding(area, message, excerpt(example)) })
+    if !starts_rightly {
+        return Vec::from_iter((first.concat().len() >= 6).then(|| wrong(Area::Start, opening, SOLO_START)));
+    }
+    judgement.trials.add(Area::Start, "", None);
+    let is_marked_wrongly =
+        second.concat().len() >= 9 && !shows(after_five, "123406789") && after_five.typed.len() == 1;
+    let message = "Spot 5 was entered, so the board should show 1 2 3, 4 0 6 and 7 8 9.";
+    Vec::from_iter(is_marked_wrongly.then(|| wrong(Area::Board, after_five, message)))
 }
 
 pub const SOLO_START: &str = "The board should start as 1 2 3, 4 5 6 and 7 8 9.";
+pub const SOLO_GRID: &str = "The board should be printed as three rows of three.";

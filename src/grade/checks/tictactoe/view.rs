@@ -6,8 +6,11 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::learn::{Board, Layout};
-use super::words::{is_number, is_word, name_index, player_number, tokens};
+use super::words::{WORDS, is_number, is_word, name_index, player_number, tokens};
 use crate::model::{CLEARED, Step, Stop};
+
+/// A flood says nothing new after this many lines.
+const MOST_LINES: usize = 400;
 
 #[derive(Debug, Clone)]
 pub struct View {
@@ -18,17 +21,19 @@ pub struct View {
 
 /// Shared, because a program prints the same few lines in thousands of games.
 #[derive(Debug, Clone)]
-pub struct Line(Arc<Words>);
+pub struct Line(Arc<Parsed>);
 
 #[derive(Debug)]
-pub struct Words {
+pub struct Parsed {
+    pub text: String,
     pub tokens: Vec<String>,
     /// The line without what changes from turn to turn: numbers, marks and names.
-    pub shape: String,
+    pub template: String,
+    pub has_words: bool,
+    pub has_win_word: bool,
+    /// "Draw", or "nobody wins"; but not "win or draw".
+    pub has_tie_word: bool,
 }
-
-/// A flood says nothing new after this many lines.
-const MOST_LINES: usize = 400;
 
 impl Line {
     pub fn new(text: &str) -> Line {
@@ -41,7 +46,7 @@ impl Line {
             if seen.len() == MOST_REMEMBERED {
                 seen.clear();
             }
-            let line = Line(Arc::new(Words::new(text)));
+            let line = Line(Arc::new(Parsed::new(text)));
             seen.extend((text.len() < 500).then(|| (text.to_owned(), line.clone())));
             line
         })
@@ -49,32 +54,33 @@ impl Line {
 }
 
 impl Deref for Line {
-    type Target = Words;
+    type Target = Parsed;
 
-    fn deref(&self) -> &Words {
+    fn deref(&self) -> &Parsed {
         &self.0
     }
 }
 
-impl Words {
-    fn new(text: &str) -> Words {
+impl Parsed {
+    fn new(text: &str) -> Parsed {
         let tokens = tokens(text);
-        let mut shape = String::new();
+        let mut template = if tokens.is_empty() { text.trim().to_owned() } else { String::new() };
         for token in &tokens {
             if is_word(token) && name_index(token).is_none() && player_number(token).is_none() {
-                shape.extend([token, " "]);
-            } else if !shape.ends_with("# ") {
-                shape += "# ";
+                template.extend([token, " "]);
+            } else if !template.ends_with("# ") {
+                template += "# ";
             }
         }
-        if tokens.is_empty() {
-            shape = text.trim().to_owned();
+        let [win, tie, negation] = [&WORDS.win, &WORDS.tie, &WORDS.negation].map(|words| words.is_in(&tokens));
+        Parsed {
+            text: text.trim().to_owned(),
+            template,
+            has_words: tokens.iter().any(|token| is_word(token)),
+            has_win_word: win && !negation && !tie,
+            has_tie_word: if tie { negation || !win } else { win && negation },
+            tokens,
         }
-        Words { tokens, shape }
-    }
-
-    pub fn has_words(&self) -> bool {
-        self.tokens.iter().any(|token| is_word(token))
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = &str> {
@@ -95,12 +101,23 @@ impl View {
         self.stop == Stop::Waiting
     }
 
-    /// The shape of the last line, or nothing for a program that asks in silence.
+    /// The template of the last line, or nothing for a program that asks in silence.
     pub fn prompt(&self) -> &str {
-        self.prose.last().map_or("", |line| &line.shape)
+        self.prose.last().map_or("", |line| &line.template)
     }
 }
 
 pub fn last_line(text: &str) -> &str {
     text.trim_end().rsplit('\n').next().unwrap_or("")
+}
+
+/// The lines of a screen that could be rows of a board, before it is known how the board is drawn.
+pub fn drawn_lines(text: &str) -> impl Iterator<Item = Line> {
+    let is_cells = |token: &String| !is_word(token) || token == "none" || token.chars().all(|c| "xo".contains(c));
+    let lines = text.lines().take(MOST_LINES).filter(|line| line.trim().chars().nth(2).is_some());
+    lines.map(Line::new).filter(move |line| line.tokens.iter().all(is_cells))
+}
+
+pub fn has_drawing(text: &str) -> bool {
+    drawn_lines(text).count() >= 3
 }

@@ -2,14 +2,13 @@
 
 use anyhow::Result;
 
-use super::groups::Group;
-use super::{Examination, FailedGame};
+use super::Examination;
 use crate::base::text::shorten;
-use crate::checks::tictactoe::assess::{Fault, mark_name};
 use crate::checks::tictactoe::finding::{Area, FaultKind};
-use crate::checks::tictactoe::plan::{self, Action};
+use crate::checks::tictactoe::plan;
 use crate::checks::tictactoe::play::{Record, Turn};
 use crate::checks::tictactoe::position::{Outcome, Position};
+use crate::checks::tictactoe::stages::{Deviation, Fault, mark_name};
 use crate::checks::tictactoe::view::Line;
 use crate::checks::tictactoe::{Doubt, Judgement, Program, unplayable};
 use crate::model::{Finding, Pace, Stop, Transcript};
@@ -18,31 +17,32 @@ use crate::model::{Finding, Pace, Stop, Transcript};
 const REPLAYS: usize = 6;
 
 impl Examination<'_> {
+    /// The deviation in this game that is of the same kind as `like`.
+    fn same_in(&self, record: &Record, like: &Deviation) -> Option<Deviation> {
+        let mut deviations = self.referee.deviations(record).into_iter();
+        deviations.find(|found| (found.kind, found.area) == (like.kind, like.area))
+    }
+
     /// Drops moves for as long as the same thing goes wrong.
-    pub(super) fn shrink(&self, player: &mut dyn Program, game: &mut FailedGame) -> Result<()> {
-        if game.fault.area == Area::BadMoves || matches!(game.fault.kind, None | Some(FaultKind::Hang)) {
+    pub(super) fn shrink(&self, player: &mut dyn Program, example: &mut Deviation) -> Result<()> {
+        if example.area == Area::BadMoves || matches!(example.kind, None | Some(FaultKind::Hang)) {
             return Ok(());
         }
         'shorter: while !(self.options.out_of_time)() {
-            let cell = |action: &Action| if let Action::Move(cell) = action { Some(*cell) } else { None };
-            let moves: Vec<usize> = game.script.iter().take(game.fault.turn + 1).filter_map(cell).collect();
+            let moves = plan::moves_of(example.actions());
             let last = moves.len().saturating_sub(1);
             let pairs = (0..last).flat_map(|first| (first + 1..last).map(move |second| [first, second]));
             for dropped in pairs.chain((0..last).map(|only| [only, only])) {
                 let kept: Vec<usize> =
                     (0..moves.len()).filter(|index| !dropped.contains(index)).map(|index| moves[index]).collect();
-                let is_alike = |end: &Position| {
-                    end.outcome().map(|o| o == Outcome::Full)
-                        == game.fault.position.outcome().map(|o| o == Outcome::Full)
-                };
-                let Some(end) = Position::reached_by(self.rules, &kept).filter(is_alike) else { continue };
+                let is_full = |position: &Position| position.outcome().map(|outcome| outcome == Outcome::Full);
+                let end = Position::reached_by(example.position.rules, &kept);
+                let Some(end) = end.filter(|end| is_full(end) == is_full(&example.position)) else { continue };
                 // One more move shows whether play goes on.
                 let script = plan::script(&kept.iter().copied().chain(end.moves().take(1)).collect::<Vec<_>>());
-                let found = self.failure_in(&self.play(player, self.pace, &script)?);
-                if let Some(shorter) =
-                    found.filter(|found| found.fault.kind == game.fault.kind && found.fault.turn < game.fault.turn)
-                {
-                    *game = shorter;
+                let found = self.same_in(&self.play(player, self.pace, &script)?, example);
+                if let Some(shorter) = found.filter(|found| found.turn < example.turn) {
+                    *example = shorter;
                     continue 'shorter;
                 }
             }
@@ -53,7 +53,7 @@ impl Examination<'_> {
 
     /// A win, a tie and a game with a mistake, which stand for all the clean games.
     pub(super) fn samples<'r>(&self, clean: &[&'r Record]) -> Vec<&'r Record> {
-        let ends_in_a_tie = |record: &Record| plan::end_of(self.rules, &record.script).is_dead();
+        let ends_in_a_tie = |record: &Record| plan::end_of(self.referee.dialect.rules, &record.script).is_dead();
         let family = |record: &Record| if record.has_mistakes() { 2 } else { usize::from(ends_in_a_tie(record)) };
         // The latest, as whatever carries over from game to game has by then had its chance.
         let shortest = |wanted| {
@@ -69,41 +69,37 @@ impl Examination<'_> {
         };
         quick.turns.len() == fresh.turns.len()
             && quick.turns.iter().zip(&fresh.turns).all(same_turn)
-            && self.failure_in(fresh).is_none()
+            && self.referee.deviations(fresh).is_empty()
     }
 
     /// Returns false if a quick game found what a fresh one does not.
-    pub(super) fn confirm(&self, player: &mut dyn Program, group: Group, judgement: &mut Judgement) -> Result<bool> {
-        let FailedGame { script, fault } = &group.game;
-        let mut transcript = String::new();
+    pub(super) fn confirm(&self, player: &mut dyn Program, fault: &Fault, judgement: &mut Judgement) -> Result<bool> {
+        let (example, mut transcript) = (&fault.example, String::new());
         for _ in 0..if self.pace == Pace::Quick { 1 } else { REPLAYS } {
-            let record = self.play(player, Pace::Fresh, script)?;
+            let record = self.play(player, Pace::Fresh, &example.script)?;
             transcript = unplayable::excerpt(&record.transcript);
-            let Some(again) = self.assessor.first_fault(&record).filter(|again| again.kind == fault.kind) else {
-                continue;
-            };
-            match finding(&record, &again) {
-                Some(finding) => {
-                    judgement.findings.push(Finding { message: finding.message + &group.addition, ..finding })
-                }
-                None => {
-                    let lacks_a_package = record.transcript.stop().missing_package().is_some();
-                    let doubt = Doubt::new(Some(again.area.check()), again.message, transcript);
-                    judgement.doubts.push(Doubt { lacks_a_package, ..doubt })
-                }
+            let Some(again) = self.same_in(&record, example) else { continue };
+            if let Some(finding) = finding(&record, &again) {
+                judgement.findings.push(Finding { message: finding.message + &fault.addition, ..finding });
+                judgement.trials.add_fault(fault);
+            } else {
+                let (lacks_a_package, shared_key) =
+                    (record.transcript.stop().missing_package().is_some(), again.shared_key());
+                let doubt = Doubt::new(Some(again.area.check()), again.message, transcript);
+                judgement.doubts.push(Doubt { lacks_a_package, shared_key, ..doubt });
             }
             return Ok(true);
         }
-        if !fault.kind.is_some_and(FaultKind::is_advisory) {
-            let reason = format!("This happened once, but not when the game was played again: {}", fault.message);
-            judgement.doubts.push(Doubt::new(Some(fault.area.check()), reason, transcript));
+        if !example.kind.is_some_and(FaultKind::is_advisory) {
+            let reason = format!("This happened once, but not when the game was played again: {}", example.message);
+            judgement.doubts.push(Doubt::new(Some(example.area.check()), reason, transcript));
         }
         Ok(self.pace == Pace::Fresh)
     }
 }
 
 fn gist(lines: &[Line]) -> Vec<&str> {
-    lines.iter().filter(|line| line.has_words()).map(|line| &*line.shape).collect()
+    lines.iter().filter(|line| line.has_words).map(|line| &*line.template).collect()
 }
 
 /// The text of a crash may differ, as a warm runtime has a stack of its own.
@@ -116,10 +112,10 @@ pub fn transcripts_agree(quick: &Transcript, fresh: &Transcript) -> bool {
 }
 
 /// `None` for a doubt.
-pub fn finding(record: &Record, fault: &Fault) -> Option<Finding> {
+pub fn finding(record: &Record, deviation: &Deviation) -> Option<Finding> {
     let mut shown = record.transcript.clone();
-    shown.steps.truncate(fault.lines_typed + 1);
-    shown.typed.truncate(fault.lines_typed);
+    shown.steps.truncate(deviation.lines_typed + 1);
+    shown.typed.truncate(deviation.lines_typed);
     let input = shown.typed.clone();
     // From the last prompt on.
     let first = shown.typed.len().saturating_sub(1);
@@ -128,8 +124,13 @@ pub fn finding(record: &Record, fault: &Fault) -> Option<Finding> {
     if !shown.typed.is_empty() {
         shown.steps[0].text = shown.steps[0].text.rsplit('\n').next().unwrap_or("").to_owned();
     }
-    let cell = |cell: usize| fault.position.owner(cell).map_or(".".to_owned(), |side| mark_name(record.marks, side));
+    let cell =
+        |cell: usize| deviation.position.owner(cell).map_or(".".to_owned(), |side| mark_name(record.marks, side));
     let rows = [0, 3, 6].map(|row| [row, row + 1, row + 2].map(cell).join(" "));
-    let grid = if fault.position.marks() == 0 { Vec::new() } else { rows.to_vec() };
-    Some(Finding { input, grid, ..fault.kind?.finding(fault.area, &*fault.message, shorten(&shown.render(), 1500)) })
+    let grid = if deviation.position.marks() == 0 { Vec::new() } else { rows.to_vec() };
+    Some(Finding {
+        input,
+        grid,
+        ..deviation.kind?.finding(deviation.area, &*deviation.message, shorten(&shown.render(), 1500))
+    })
 }

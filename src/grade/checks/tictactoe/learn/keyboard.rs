@@ -4,29 +4,47 @@ use anyhow::Result;
 
 use crate::base::text::pattern;
 use crate::checks::tictactoe::Program;
-use crate::checks::tictactoe::view::last_line;
-use crate::checks::tictactoe::words::{CONTINUE, MOVE, PRESS, ROW, is_number, tokens};
+use crate::checks::tictactoe::view::{Line, last_line};
+use crate::checks::tictactoe::words::{WORDS, is_number};
 use crate::model::{Pace, Step, Stop, Transcript};
 
+/// What a program wants typed besides its opening and its cells.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Pauses {
+pub struct Extras {
     /// Press Enter wherever the screen asks for that.
     pub follow_requests: bool,
     /// A line that the program wants after every move.
     pub after_move: Option<&'static str>,
+    pub mark: Option<TypedMark>,
+}
+
+/// The mover's mark, as a line of every move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TypedMark {
+    pub marks: [&'static str; 2],
+    pub comes_first: bool,
+}
+
+impl Extras {
+    pub fn with_mark(self, mut lines: Vec<String>, side: usize) -> Vec<String> {
+        if let Some(TypedMark { marks, comes_first }) = self.mark {
+            lines.insert(if comes_first { 0 } else { lines.len() }, marks[side].to_owned());
+        }
+        lines
+    }
 }
 
 pub struct Keyboard<'a> {
     player: &'a mut dyn Program,
-    pauses: Pauses,
+    extras: Extras,
     pub transcript: Transcript,
 }
 
 impl<'a> Keyboard<'a> {
     /// Starts a game and gives the opening answers. Also returns the screen that they lead to.
-    pub fn open(player: &'a mut dyn Program, pace: Pace, opening: &[String], pauses: Pauses) -> Result<(Self, Step)> {
+    pub fn open(player: &'a mut dyn Program, pace: Pace, opening: &[String], extras: Extras) -> Result<(Self, Step)> {
         let transcript = Transcript::new(without_blank_pages(player.start(pace)?));
-        let mut keyboard = Keyboard { player, pauses, transcript };
+        let mut keyboard = Keyboard { player, extras, transcript };
         let mut screen = keyboard.past_pauses(keyboard.transcript.steps[0].clone())?;
         for answer in opening {
             screen = keyboard.line(answer)?;
@@ -47,10 +65,12 @@ impl<'a> Keyboard<'a> {
     /// The answer to the whole of a move, or to as much of it as the program stayed for.
     pub fn entry(&mut self, lines: &[String]) -> Result<Step> {
         let mut step = self.line(&lines[0])?;
-        if let Some(second) = lines.get(1).filter(|_| self.is_waiting()) {
-            step = self.line(second)?;
+        for line in &lines[1..] {
+            if self.is_waiting() {
+                step = self.line(line)?;
+            }
         }
-        match self.pauses.after_move {
+        match self.extras.after_move {
             Some(filler) => self.continued(step, filler),
             None => Ok(step),
         }
@@ -78,7 +98,7 @@ impl<'a> Keyboard<'a> {
 
     fn past_pauses(&mut self, mut step: Step) -> Result<Step> {
         for _ in 0..3 {
-            if !self.pauses.follow_requests
+            if !self.extras.follow_requests
                 || !self.is_waiting()
                 || !asks_for_a_key(&self.transcript.steps[self.transcript.typed.len()].text)
             {
@@ -100,9 +120,15 @@ fn without_blank_pages(mut step: Step) -> Step {
 
 /// "Press any key to continue", but not "Type a number and press Enter".
 pub fn asks_for_a_key(screen: &str) -> bool {
-    let words = tokens(last_line(screen));
-    PRESS.is_in(&words)
-        && CONTINUE.is_in(&words)
-        && !words.iter().any(|word| is_number(word) || ROW.matches(word) || word == "again" || word == "y")
-        && !(MOVE.is_in(&words) && words.iter().any(|word| word == "and" || word == "then"))
+    let words = &Line::new(last_line(screen)).tokens;
+    WORDS.press.is_in(words)
+        && WORDS.go_on.is_in(words)
+        && !words.iter().any(|word| is_number(word) || WORDS.row.matches(word) || word == "again" || word == "y")
+        && !(WORDS.place.is_in(words) && words.iter().any(|word| word == "and" || word == "then"))
+}
+
+pub fn asks_yes_or_no(line: &str) -> bool {
+    let line = Line::new(line);
+    let has = |word: &str| line.tokens.iter().any(|token| token == word);
+    has("yes") || (has("n") && (has("y") || has("s")))
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Scheme;
 use super::grid::Grid;
-use crate::checks::tictactoe::words::{COLUMN, ROW, tokens};
+use super::layout::REACH;
+use super::scheme::Axis;
+use crate::checks::tictactoe::words::{WORDS, tokens};
 
 const READING_ORDER: [usize; 9] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const BY_COLUMNS: [usize; 9] = [0, 3, 6, 1, 4, 7, 2, 5, 8];
@@ -19,9 +21,19 @@ pub struct Mapping {
 
 /// What the program says of its cells comes first. Failing that, any turn or mirror image of the reading order
 /// is a fair way to number them. `prompts` is what it shows before each line of a move.
-pub fn choose(grid: &Grid, scheme: &Scheme, opening_screen: &str, prompts: &[&str]) -> Option<Mapping> {
+pub fn choose(
+    grid: &Grid,
+    scheme: &Scheme,
+    opening_screen: &str,
+    prompts: &[String],
+    is_solo: bool,
+) -> Option<Mapping> {
     let agreement = |entries: &[usize; 9]| (0..9).filter(|&cell| grid.marked_by[cell] == Some(entries[cell])).count();
     let is_certain = grid.entries_seen() == 9;
+    // The solo handout fixes the spots, so wrong numbers on the board are a fault of their own.
+    if is_solo && *scheme == (Scheme::Spot { first: 1 }) && agreement(&READING_ORDER) >= 8 {
+        return Some(Mapping { entries: READING_ORDER, is_certain: true, agreement: 9 });
+    }
     let own_labels: Vec<String> = grid.layout.blanks.iter().map(char::to_string).collect();
     let stated = by_labels(&own_labels, scheme);
     let is_numbered =
@@ -58,25 +70,52 @@ fn symmetries() -> Vec<[usize; 9]> {
     [READING_ORDER, BY_COLUMNS].into_iter().flat_map(|order| flips.map(|flip| flipped(order, flip))).collect()
 }
 
-fn asks_for_the_row_first(prompts: &[&str]) -> bool {
+fn asks_for_the_row_first(prompts: &[String]) -> bool {
     let words: Vec<String> = prompts.iter().flat_map(|prompt| tokens(prompt)).collect();
-    let axes: Vec<bool> =
-        words.iter().filter(|word| ROW.matches(word) || COLUMN.matches(word)).map(|word| ROW.matches(word)).collect();
-    axes == [true, false]
+    let axes = words.iter().filter(|word| WORDS.row.matches(word) || WORDS.column.matches(word));
+    axes.map(|word| WORDS.row.matches(word)).eq([true, false])
 }
 
-/// Three nearby lines of three short labels each, all nine different.
-pub fn legends(screen: &str) -> Vec<Vec<String>> {
-    let labels = |line: &str| {
-        let words: Vec<&str> =
-            line.split(|c: char| !c.is_alphanumeric() && c != '-').map(|word| word.trim_matches('-')).collect();
-        let words: Vec<String> = words.into_iter().filter(|word| !word.is_empty()).map(String::from).collect();
-        (words.len() == 3 && words.iter().all(|word| word.len() <= 12)).then_some(words)
-    };
-    let rows: Vec<Vec<String>> = screen.lines().take(200).filter_map(labels).collect();
+fn labels(line: &str) -> Vec<String> {
+    let words = line.split(|c: char| !c.is_alphanumeric() && c != '-').map(|word| word.trim_matches('-'));
+    words.filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
+/// Three nearby lines of three short labels each, or one list of nine, all different.
+fn legends(screen: &str) -> Vec<Vec<String>> {
+    let lines: Vec<Vec<String>> = screen.lines().take(REACH).map(labels).collect();
+    let rows: Vec<Vec<String>> = lines.iter().filter(|words| words.len() == 3).cloned().collect();
     let is_legend = |labels: &Vec<String>| {
         labels.iter().collect::<BTreeSet<_>>().len() == 9
-            && labels.iter().all(|label| label.len() == labels[0].len() || label.contains('-'))
+            && labels.iter().all(|label| label.len() <= 12 && (label.len() == labels[0].len() || label.contains('-')))
     };
-    rows.windows(3).map(|rows| rows.concat()).filter(is_legend).collect()
+    let lists =
+        lines.iter().flat_map(|words| words.windows(9)).filter(|list| list[0].len() > 1).map(<[String]>::to_vec);
+    rows.windows(3).map(|rows| rows.concat()).chain(lists).filter(is_legend).collect()
+}
+
+/// The names that a screen gives its cells: in a legend, or as headings of the columns and the rows.
+pub fn printed_schemes(screen: &str) -> Vec<Scheme> {
+    let is_unusual = |labels: &Vec<String>| labels.iter().any(|label| label.parse::<u8>().is_err() || label.len() > 1);
+    let mut schemes: Vec<Scheme> = legends(screen).into_iter().filter(is_unusual).map(Scheme::Labels).collect();
+    let lines: Vec<Vec<String>> = screen.lines().take(REACH).map(labels).filter(|words| !words.is_empty()).collect();
+    let axis = |headings: Vec<&String>| {
+        let letters: Vec<char> = headings.iter().map(|heading| heading.parse().ok()).collect::<Option<_>>()?;
+        match letters[..] {
+            [first @ ('0' | '1'), second, _] if second > first => Some(Axis::From(i32::from(first == '1'))),
+            [a, b, c] if a != b && b != c && a != c => Some(Axis::Letters([a, b, c])),
+            _ => None,
+        }
+    };
+    for four in lines.windows(4) {
+        for (heading, rows) in [(&four[0], &four[1..]), (&four[3], &four[..3])] {
+            let axes = axis(rows.iter().map(|row| &row[0]).collect()).zip(axis(heading.iter().collect()));
+            let is_lettered =
+                |&(rows, columns): &(Axis, Axis)| !matches!((rows, columns), (Axis::From(_), Axis::From(_)));
+            let orders =
+                axes.filter(is_lettered).into_iter().flat_map(|(rows, columns)| [[rows, columns], [columns, rows]]);
+            schemes.extend(orders.flat_map(|axes| ["", " ", "\n"].map(|separator| Scheme::Pair { axes, separator })));
+        }
+    }
+    schemes
 }

@@ -1,6 +1,7 @@
 //! Learns a program from itself: how to get to its first move, how it takes moves, and how it draws them.
 
 mod answers;
+mod attempt;
 mod grid;
 mod keyboard;
 mod layout;
@@ -8,37 +9,41 @@ mod mapping;
 mod scheme;
 mod search;
 
-pub use keyboard::{Keyboard, Pauses};
+pub use keyboard::{Extras, Keyboard, asks_yes_or_no};
 pub use layout::{Board, Layout};
 pub use scheme::Scheme;
-pub use search::{Search, find_dialect};
+pub use search::{NoGame, Search, find_dialect};
 
 use super::plan::MoveFormat;
-use super::position::{CENTRE, Position};
+use super::position::{CENTRE, Position, Rules};
 
 #[derive(Debug, Clone)]
 pub struct Dialect {
+    pub rules: Rules,
     /// The answers that lead to the first move.
     pub opening: Vec<String>,
-    pub pauses: Pauses,
+    pub extras: Extras,
     pub scheme: Scheme,
     /// For each cell, the number of the scheme's entry that marks it.
     pub entries: [usize; 9],
     /// For each cell, whether a first move was seen to mark it.
     pub is_reachable: [bool; 9],
-    /// The shape of the prompt for a move's second line.
-    pub second_prompt: String,
+    /// The templates of the prompts for a move's later lines.
+    pub later_prompts: Vec<String>,
+    /// Two moves in a row left the same mark, whatever the rules.
+    pub has_one_mark: bool,
     /// It acts on each key, with no Enter.
     pub takes_keys: bool,
     pub layout: Layout,
 }
 
 impl Dialect {
+    /// The lines that name a cell. A whole move may have the mark too: see `Extras::with_mark`.
     pub fn lines_for(&self, cell: usize) -> Vec<String> {
         self.scheme.entry(self.entries[cell])
     }
 
-    pub fn entry(&self) -> MoveFormat {
+    pub fn move_format(&self) -> MoveFormat {
         let mut diagonal = [CENTRE, 0, 8];
         diagonal.sort_by_key(|&cell| !self.is_reachable[cell]);
         MoveFormat { has_two_parts: self.scheme.has_two_parts(), recoveries: [diagonal[0], diagonal[1]] }

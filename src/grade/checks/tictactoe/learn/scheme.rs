@@ -1,6 +1,7 @@
 //! The ways in which programs take a move.
 
 use crate::checks::tictactoe::plan::Mistake;
+use crate::checks::tictactoe::words::WORDS;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Scheme {
@@ -19,15 +20,14 @@ pub enum Scheme {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Axis {
     From(i32),
-    Letters(u8),
+    Letters([char; 3]),
 }
 
 impl Axis {
     fn value(self, index: i32) -> String {
         match self {
             Axis::From(first) => (first + index).to_string(),
-            // There is no letter before the first.
-            Axis::Letters(first) => char::from(first + if index < 0 { 4 } else { index as u8 }).to_string(),
+            Axis::Letters(letters) => letters[index as usize].to_string(),
         }
     }
 }
@@ -35,20 +35,21 @@ impl Axis {
 impl Scheme {
     /// Each with how unusual it is. Counting from 1 comes first, because 0 often wraps round.
     pub fn known() -> Vec<(Scheme, u32)> {
+        const CAPITALS: [char; 3] = ['A', 'B', 'C'];
+        const SMALL: [char; 3] = ['a', 'b', 'c'];
         let mut schemes = vec![(Scheme::Spot { first: 1 }, 0), (Scheme::Spot { first: 0 }, 1)];
         for (separator, cost) in [("\n", 1), (" ", 1), (",", 2), ("", 3), (", ", 4), ("-", 7)] {
             schemes.extend([1, 0].map(|first| (Scheme::Pair { axes: [Axis::From(first); 2], separator }, cost)));
         }
         for (separator, cost) in [("", 3), ("\n", 4), (" ", 5), (",", 7)] {
-            for (letter, first, extra) in [(b'A', 1, 0), (b'a', 1, 1), (b'A', 0, 2), (b'a', 0, 3)] {
-                let axes = [Axis::Letters(letter), Axis::From(first)];
+            for (letters, first, extra) in [(CAPITALS, 1, 0), (SMALL, 1, 1), (CAPITALS, 0, 2), (SMALL, 0, 3)] {
+                let axes = [Axis::Letters(letters), Axis::From(first)];
                 schemes.push((Scheme::Pair { axes, separator }, cost + extra));
                 schemes.push((Scheme::Pair { axes: [axes[1], axes[0]], separator }, cost + extra + 1));
             }
         }
-        schemes.extend(
-            ["abcdefghi", "qweasdzxc"].map(|keys| (Scheme::Labels(keys.chars().map(String::from).collect()), 6)),
-        );
+        let labels = |names: &String| (Scheme::Labels(names.split(' ').map(String::from).collect()), 6);
+        schemes.extend(WORDS.cell_names.iter().map(labels));
         schemes
     }
 
@@ -69,21 +70,23 @@ impl Scheme {
         matches!(self, Scheme::Pair { .. })
     }
 
-    /// The lines for a number just out of range; `None` where this scheme cannot spell one.
+    /// The lines for a number out of range; `None` where this scheme cannot spell one.
     /// The other half of a pair is the centre's, so that whatever the program makes of the halves does no harm.
     pub fn out_of_range(&self, mistake: Mistake) -> Option<Vec<String>> {
-        let (part, is_high) = match mistake {
-            Mistake::TooLow(part) => (part, false),
-            Mistake::TooHigh(part) => (part, true),
-            _ => return None,
+        let (Mistake::TooLow(part) | Mistake::TooHigh(part) | Mistake::Negative(part)) = mistake else { return None };
+        // Counting from 0, the number just below the range is the negative one.
+        let index = |first: i32, size: i32| match mistake {
+            Mistake::TooHigh(_) => Some(size),
+            Mistake::TooLow(_) => Some(-1),
+            _ => (first == 1).then_some(-2),
         };
         match self {
-            Scheme::Spot { first } => Some(vec![(first + if is_high { 9 } else { -1 }).to_string()]),
+            Scheme::Spot { first } => Some(vec![(first + index(*first, 9)?).to_string()]),
             Scheme::Pair { axes, separator } => {
                 let Axis::From(first) = axes[part] else { return None };
-                let is_garbled = first == 0 && !is_high && (["", "-"].contains(separator) || axes[0] != axes[1]);
                 let mut indices = [1, 1];
-                indices[part] = if is_high { 3 } else { -1 };
+                indices[part] = index(first, 3)?;
+                let is_garbled = first + indices[part] < 0 && (["", "-"].contains(separator) || axes[0] != axes[1]);
                 (!is_garbled).then(|| self.pair(indices))
             }
             Scheme::Labels(_) => None,

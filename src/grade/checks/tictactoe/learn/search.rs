@@ -4,287 +4,266 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
 
-use super::grid::{self, Grid};
-use super::layout::Spacing;
-use super::{Dialect, Keyboard, Pauses, Scheme, answers, mapping};
+use super::attempt::{Attempt, Candidate, Prober, Route};
+use super::keyboard::TypedMark;
+use super::{Dialect, Extras, Scheme, answers, mapping};
 use crate::checks::tictactoe::position::CENTRE;
-use crate::checks::tictactoe::view::{Line, View, last_line};
+use crate::checks::tictactoe::view::{Line, has_drawing, last_line};
 use crate::checks::tictactoe::{Options, Program};
-use crate::model::{Limit, Pace, Step, Stop, Transcript};
+use crate::model::{Pace, Stop, Transcript};
 
 const MOST_STARTS: usize = 900;
-/// A run that has to be stopped takes as long as many that end.
-const STARTS_FOR_A_HANG: usize = 60;
-const LONGEST_OPENING: usize = 7;
+/// How long a better opening is looked for, once one has led to a faulty game or to a game against the computer.
+const STARTS_AFTER_A_GAME: usize = 150;
+const STARTS_AFTER_THE_COMPUTER: usize = 400;
+/// Each branch of a menu has a budget of its own: it costs one more for every so many starts spent on it.
+const STARTS_PER_COST: usize = 40;
+/// For answers to a screen that takes moves, and for what follows an answer that led to the computer.
+const DETOUR: u32 = 8;
+const LONGEST_OPENING: usize = 9;
 
 pub enum Search {
     Found(Box<Dialect>),
-    /// The first screen, and the runs that tried a first move on it.
-    Failed {
-        opening: Transcript,
-        attempts: Vec<Transcript>,
-    },
+    Failed(NoGame),
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Route {
-    opening: Vec<String>,
-    pauses: Pauses,
+pub struct NoGame {
+    /// Up to the first request for input.
+    pub opening: Transcript,
+    /// The runs that tried a first move there.
+    pub attempts: Vec<Transcript>,
+    pub has_drawn: bool,
+    /// A run in which the computer moved.
+    pub against_computer: Option<Transcript>,
 }
 
 enum Task {
-    Look(Route),
+    /// With the cost of the screen at which its last answer was typed.
+    Look(Route, u32),
     Try(Route, Scheme),
 }
 
-#[derive(Clone)]
-struct Probe {
-    opening_screen: Step,
-    /// What the first line of a two-line move was answered with.
-    between: Option<String>,
-    last: Step,
-    transcript: Transcript,
-}
-
-struct Candidate {
-    dialect: Dialect,
-    is_certain: bool,
-    agreement: usize,
-}
-
 struct Searcher<'a> {
-    player: &'a mut dyn Program,
-    pace: Pace,
-    starts: usize,
-    probes: HashMap<(Route, Vec<Vec<String>>), Probe>,
-    /// By cost, then by age.
-    tasks: BTreeMap<(u32, usize), Task>,
+    prober: Prober<'a>,
+    most_starts: usize,
+    /// By cost and age, each with its cost before any surcharge.
+    tasks: BTreeMap<(u32, usize), (u32, Task)>,
     tasks_added: usize,
     screens_seen: HashSet<String>,
-    /// Openings with an answer that the screen did not ask for.
+    /// Openings whose last answer the screen did not plainly ask for.
     guesses: HashSet<Vec<String>>,
+    /// Openings after which moves show on a board.
+    in_play: HashSet<Vec<String>>,
+    to_computer: Vec<(Route, Scheme)>,
+    /// Openings whose last answer is a key of a menu.
+    choices: HashSet<Vec<String>>,
+    /// By branch.
+    spent: HashMap<String, usize>,
+    best: Option<Box<Candidate>>,
 }
 
+/// Finds how to play a program, by playing it.
 pub fn find_dialect(player: &mut dyn Program, pace: Pace, options: &Options) -> Result<Search> {
-    let (probes, tasks, screens_seen, guesses) = Default::default();
-    let mut searcher = Searcher { player, pace, starts: 0, probes, tasks, tasks_added: 0, screens_seen, guesses };
-    let bare = Route { opening: Vec::new(), pauses: Pauses { follow_requests: true, after_move: None } };
-    searcher.add(0, Task::Look(bare.clone()));
-    let mut best: Option<Candidate> = None;
-    while let Some(((cost, _), task)) = searcher.tasks.pop_first() {
-        if searcher.starts > MOST_STARTS || (options.out_of_time)() {
-            break;
-        }
-        // A partial fit is either a bug or the wrong scheme. Only its rivals are still worth trying.
-        let is_rival = |route: &Route, scheme: &Scheme, held: &Dialect| {
-            route.opening == held.opening
-                && route.pauses == held.pauses
-                && scheme.has_two_parts() == held.scheme.has_two_parts()
-        };
-        let held = best.as_ref().filter(|held| held.agreement > 0).map(|held| &held.dialect);
-        match task {
-            Task::Look(route) if held.is_none() => searcher.look(route, cost)?,
-            Task::Try(route, scheme) if held.is_none_or(|held| is_rival(&route, &scheme, held)) => {
-                let Some(candidate) = searcher.try_shortest(route, &scheme)? else { continue };
-                if candidate.is_certain {
-                    return Ok(Search::Found(Box::new(candidate.dialect)));
-                }
-                best = best.filter(|held| held.agreement >= candidate.agreement).or(Some(candidate));
-            }
-            _ => {}
-        }
-    }
-    if let Some(candidate) = best {
+    let (probes, tasks, screens_seen, guesses, in_play, to_computer, choices, spent) = Default::default();
+    let prober = Prober { player, pace, handout: options.handout, starts: 0, probes };
+    let (most_starts, tasks_added, best) = (MOST_STARTS, 0, None);
+    let mut searcher = Searcher {
+        prober,
+        most_starts,
+        tasks,
+        tasks_added,
+        screens_seen,
+        guesses,
+        in_play,
+        to_computer,
+        choices,
+        spent,
+        best,
+    };
+    let bare = Route { opening: Vec::new(), extras: Extras { follow_requests: true, ..Extras::default() } };
+    searcher.add(0, Task::Look(bare.clone(), 0));
+    while searcher.prober.starts <= searcher.most_starts && !(options.out_of_time)() && searcher.step()? {}
+    if let Some(candidate) = searcher.best.take()
+        && (candidate.proof > 0 || searcher.was_asked_for(&candidate.dialect)?)
+    {
         return Ok(Search::Found(Box::new(candidate.dialect)));
     }
-    let opening = searcher.probe(&bare, &[])?.transcript;
-    let first_moves = searcher.probes.into_iter().filter(|((route, entries), _)| *route == bare && entries.len() == 1);
+    let mut prober = searcher.prober;
+    let computer = searcher.to_computer.first().map(|(route, scheme)| prober.probe(route, &[scheme.entry(CENTRE)]));
+    let against_computer = computer.transpose()?.map(|probe| probe.transcript);
+    let opening = prober.probe(&bare, &[])?.transcript;
+    let has_drawn =
+        prober.probes.values().flat_map(|probe| &probe.transcript.steps).any(|step| has_drawing(&step.text));
+    let first_moves = prober.probes.into_iter().filter(|((route, entries), _)| *route == bare && entries.len() == 1);
     let mut attempts: Vec<Transcript> = first_moves.map(|(_, probe)| probe.transcript).collect();
     attempts.sort_by(|a, b| a.typed.cmp(&b.typed));
-    Ok(Search::Failed { opening, attempts })
+    Ok(Search::Failed(NoGame { opening, attempts, has_drawn, against_computer }))
 }
 
 impl Searcher<'_> {
     fn add(&mut self, cost: u32, task: Task) {
         self.tasks_added += 1;
-        self.tasks.insert((cost, self.tasks_added), task);
+        self.tasks.insert((cost, self.tasks_added), (cost, task));
     }
 
-    fn probe(&mut self, route: &Route, entries: &[Vec<String>]) -> Result<Probe> {
-        let key = (route.clone(), entries.to_vec());
-        if let Some(probe) = self.probes.get(&key) {
-            return Ok(probe.clone());
+    /// Does the cheapest task. Returns whether the search should go on.
+    fn step(&mut self) -> Result<bool> {
+        let Some(((queued_at, age), (cost, task))) = self.tasks.pop_first() else { return Ok(false) };
+        let (Task::Look(route, _) | Task::Try(route, _)) = &task;
+        let (due_at, branch) = (cost + self.surcharge(&route.opening), self.branch(&route.opening));
+        let starts = self.prober.starts;
+        if due_at > queued_at {
+            self.tasks.insert((due_at, age), (cost, task));
+            return Ok(true);
         }
-        let (mut keyboard, opening_screen) = Keyboard::open(self.player, self.pace, &route.opening, route.pauses)?;
-        let first_reply = keyboard.transcript.steps.len();
-        let mut last = opening_screen.clone();
-        for entry in entries {
-            last = keyboard.entry(entry)?;
+        match task {
+            _ if self.is_ruled_out(&task) => {}
+            Task::Look(route, earlier_cost) => self.look(route, cost, earlier_cost)?,
+            Task::Try(route, scheme) => self.try_scheme(route, scheme, cost)?,
         }
-        let mut transcript = keyboard.transcript;
-        let between = transcript.steps.get(first_reply).filter(|_| entries[0].len() == 2).map(|step| step.text.clone());
-        self.starts += match last.stop {
-            Stop::Limited(Limit::Output) => 5,
-            Stop::Limited(_) => STARTS_FOR_A_HANG,
-            _ => 1,
+        if !branch.is_empty() {
+            *self.spent.entry(branch).or_default() += self.prober.starts - starts;
+        }
+        // With no opening there is no answer of ours to blame for a faulty game.
+        let is_final = |best: &Candidate| best.is_proven() || best.dialect.opening.is_empty() && best.proof > 0;
+        Ok(!self.best.as_ref().is_some_and(|best| best.scheme_is_certain && is_final(best)))
+    }
+
+    /// The choices from menus. Each branch is searched by itself, since a game for two may begin just as the one
+    /// against the computer does.
+    fn branch(&self, opening: &[String]) -> String {
+        (0..opening.len())
+            .filter(|&last| self.choices.contains(&opening[..=last]))
+            .map(|last| &*opening[last])
+            .collect()
+    }
+
+    fn surcharge(&self, opening: &[String]) -> u32 {
+        let spent = self.spent.get(&self.branch(opening)).unwrap_or(&0) / STARTS_PER_COST;
+        let is_a_move = (0..opening.len()).any(|length| self.in_play.contains(&opening[..length]));
+        let is_against_computer =
+            self.to_computer.iter().any(|(route, _)| !route.opening.is_empty() && opening.starts_with(&route.opening));
+        spent as u32 + DETOUR * (u32::from(is_a_move) + u32::from(is_against_computer))
+    }
+
+    /// A partial fit is a bug, the wrong scheme or a wrong answer. Only its rivals are still worth trying.
+    fn is_ruled_out(&self, task: &Task) -> bool {
+        let Some(held) = self.best.as_ref().filter(|held| held.agreement > 0).map(|held| &held.dialect) else {
+            return false;
         };
-        // Hundreds of floods would fill the memory.
-        for step in transcript.steps.iter_mut().chain([&mut last]).filter(|step| step.stop != Stop::Waiting) {
-            step.text = crate::base::text::shorten(&step.text, 8000);
+        match task {
+            Task::Look(route, _) => route.opening.starts_with(&held.opening),
+            Task::Try(route, scheme) => {
+                scheme.has_two_parts() != held.scheme.has_two_parts()
+                    || (route.opening.len() > held.opening.len() && route.opening.starts_with(&held.opening))
+            }
         }
-        let probe = Probe { opening_screen, between, last, transcript };
-        self.probes.insert(key, probe.clone());
-        Ok(probe)
     }
 
     /// Queues what might be typed to the screen that `route` leads to.
-    fn look(&mut self, route: Route, mut cost: u32) -> Result<()> {
-        let Probe { opening_screen: screen, transcript, .. } = self.probe(&route, &[])?;
-        let was_helped = transcript.typed.len() > route.opening.len();
-        if was_helped && route.opening.is_empty() {
-            self.add(cost + 6, Task::Look(Route { opening: Vec::new(), pauses: Pauses::default() }));
+    fn look(&mut self, route: Route, cost: u32, earlier_cost: u32) -> Result<()> {
+        let probe = self.prober.probe(&route, &[])?;
+        let (screen, transcript) = (&probe.opening_screen, &probe.transcript);
+        if transcript.typed.len() > route.opening.len() && route.opening.is_empty() {
+            self.add(cost + 6, Task::Look(Route { opening: Vec::new(), extras: Extras::default() }, cost + 6));
         }
         if screen.stop != Stop::Waiting {
             return Ok(());
         }
-        // An answer that was refused, or that did just what another did, is a poor lead.
-        let gist: String = screen.text.lines().rev().take(6).map(|line| Line::new(line).shape.clone()).collect();
+        // An answer that leads somewhere new was right, however unlikely it seemed. One that was refused, or that did
+        // just what another did, is a poor lead.
+        let gist: String = screen.text.lines().rev().take(6).map(|line| Line::new(line).template.clone()).collect();
+        let place = (route.opening.len(), self.branch(&route.opening), route.extras);
+        let is_new = self.screens_seen.insert(format!("{place:?} {gist}"));
         let earlier = transcript.steps.iter().rev().nth(1).filter(|_| !route.opening.is_empty());
-        cost += 4 * u32::from(earlier.is_some_and(|before| last_line(&before.text) == last_line(&screen.text)));
-        cost += 6 * u32::from(!self.screens_seen.insert(format!("{} {:?} {gist}", route.opening.len(), route.pauses)));
+        let is_refused = earlier.is_some_and(|before| last_line(&before.text) == last_line(&screen.text));
+        let cost = match (is_new, is_refused) {
+            (true, false) => cost.min(earlier_cost + 1),
+            _ => cost + 4 * u32::from(is_refused) + 9 * u32::from(!is_new),
+        };
 
-        let reading = answers::read(&screen.text, &route.opening);
-        let legends = mapping::legends(&screen.text)
-            .into_iter()
-            .filter(|labels| labels.iter().any(|label| label.parse::<u8>().is_err() || label.len() > 1));
-        for (scheme, rarity) in Scheme::known().into_iter().chain(legends.map(|labels| (Scheme::Labels(labels), 2))) {
+        let guess = answers::read(&screen.text, &route.opening);
+        let is_early = !guess.seems_a_move && !transcript.steps.iter().any(|step| has_drawing(&step.text));
+        let printed = transcript.steps.iter().rev().take(4).flat_map(|step| mapping::printed_schemes(&step.text));
+        for (scheme, rarity) in printed.map(|scheme| (scheme, 2)).chain(Scheme::known()) {
             let cost = cost
                 + rarity
-                + 5 * u32::from(reading.seems_a_question)
-                + 2 * u32::from(reading.seems_a_pair && !scheme.has_two_parts());
+                + 5 * u32::from(guess.seems_a_question)
+                + 2 * u32::from(is_early)
+                + 2 * u32::from(guess.seems_a_pair && !scheme.has_two_parts());
             for filler in ["", "y"].into_iter().filter(|_| rarity <= 1) {
-                let pauses = Pauses { after_move: Some(filler), ..route.pauses };
-                self.add(cost + 7, Task::Try(Route { pauses, ..route.clone() }, scheme.clone()));
+                let extras = Extras { after_move: Some(filler), ..route.extras };
+                self.add(cost + 7, Task::Try(Route { extras, ..route.clone() }, scheme.clone()));
             }
             self.add(cost, Task::Try(route.clone(), scheme));
         }
-        for (answer, rarity) in reading.answers.into_iter().filter(|_| route.opening.len() < LONGEST_OPENING) {
+        for (answer, rarity) in guess.answers.into_iter().filter(|_| route.opening.len() < LONGEST_OPENING) {
+            let is_a_choice = guess.menu.contains(&answer);
             let opening = [route.opening.clone(), vec![answer]].concat();
-            if rarity > 1 || self.guesses.contains(&route.opening) {
-                self.guesses.insert(opening.clone());
-            }
-            let cost = cost + rarity + u32::from(!reading.seems_a_question) + 6 * u32::from(reading.seems_a_move);
-            self.add(cost, Task::Look(Route { opening, pauses: route.pauses }));
+            self.choices.extend(is_a_choice.then(|| opening.clone()));
+            self.guesses.extend((rarity > answers::LIKELY).then(|| opening.clone()));
+            let doubt = u32::from(!guess.seems_a_question) + 6 * u32::from(guess.seems_a_move);
+            self.add(cost + rarity + doubt, Task::Look(Route { opening, extras: route.extras }, cost + doubt));
         }
         Ok(())
     }
 
-    /// The last answers may have been refused moves rather than answers.
-    fn try_shortest(&mut self, mut route: Route, scheme: &Scheme) -> Result<Option<Candidate>> {
-        let Some(mut candidate) = self.try_scheme(&route, scheme)? else { return Ok(None) };
+    fn try_scheme(&mut self, mut route: Route, scheme: Scheme, cost: u32) -> Result<()> {
+        let attempt = self.prober.attempt(&route, &scheme)?;
+        // The first line of a move of two may have been an answer.
+        let is_a_move_prompt =
+            !scheme.has_two_parts() || has_drawing(&self.prober.probe(&route, &[])?.opening_screen.text);
+        self.in_play.extend((is_a_move_prompt && !matches!(attempt, Attempt::NoBoard)).then(|| route.opening.clone()));
+        let mut candidate = match attempt {
+            Attempt::Game(candidate) => candidate,
+            Attempt::Computer => {
+                let has_no_choice = route.opening.is_empty() && is_a_move_prompt;
+                let more = if has_no_choice { STARTS_PER_COST } else { STARTS_AFTER_THE_COMPUTER };
+                self.most_starts = self.most_starts.min(self.prober.starts + more);
+                self.to_computer.push((route, scheme));
+                return Ok(());
+            }
+            _ => return self.try_typing_marks(route, scheme, matches!(attempt, Attempt::OneMove), cost),
+        };
+        // The last answers may have been refused moves rather than answers.
         while route.opening.pop().is_some() {
-            match self.try_scheme(&route, scheme)? {
-                Some(shorter) if shorter.agreement >= candidate.agreement => candidate = shorter,
+            match self.prober.attempt(&route, &scheme)? {
+                Attempt::Game(shorter) if shorter.fit() >= candidate.fit() => candidate = shorter,
                 _ => break,
             }
         }
-        Ok(Some(candidate))
+        if candidate.agreement > 0 && self.best.as_ref().is_none_or(|best| best.agreement == 0) {
+            self.most_starts = self.prober.starts + STARTS_AFTER_A_GAME;
+        }
+        self.best = self.best.take().filter(|held| held.fit() >= candidate.fit()).or(Some(candidate));
+        Ok(())
     }
 
-    fn try_scheme(&mut self, route: &Route, scheme: &Scheme) -> Result<Option<Candidate>> {
-        if !self.entries_matter(route, scheme)? {
-            return Ok(None);
+    /// Some programs ask for the mark with every move, before the cell or after it.
+    fn try_typing_marks(&mut self, mut route: Route, scheme: Scheme, took_one_move: bool, cost: u32) -> Result<()> {
+        let probe = self.prober.probe(&route, &[scheme.entry(CENTRE)])?;
+        let [before, after] = [&probe.opening_screen, &probe.last].map(|step| Line::new(last_line(&step.text)));
+        let comes_first = took_one_move && route.opening.pop_if(|answer| answer.eq_ignore_ascii_case("x")).is_some();
+        let asks_for_more = probe.last.stop == Stop::Waiting
+            && before.template != after.template
+            && !has_drawing(&probe.last.text)
+            && (has_drawing(&probe.opening_screen.text) || after.tokens.iter().any(|token| token == "x"));
+        let is_plain = route.extras.after_move.is_none() && route.extras.mark.is_none();
+        for marks in [["X", "O"], ["x", "o"]].into_iter().filter(|_| is_plain && (comes_first || asks_for_more)) {
+            let extras = Extras { mark: Some(TypedMark { marks, comes_first }), ..route.extras };
+            let cost = cost + 4 + u32::from(!after.text.contains(marks[0]));
+            self.add(cost, Task::Try(Route { extras, ..route.clone() }, scheme.clone()));
         }
-        let centre = self.probe(route, &[scheme.entry(CENTRE)])?;
-        // A program that is silent between the two numbers reads them from one line too, as its users would type them.
-        if let (Scheme::Pair { axes, .. }, Some("")) = (scheme, centre.between.as_deref().map(str::trim))
-            && let Some(candidate) = self.try_scheme(route, &Scheme::Pair { axes: *axes, separator: " " })?
-        {
-            return Ok(Some(candidate));
-        }
-        let screens: Vec<Step> =
-            (0..9).map(|entry| Ok(self.probe(route, &[scheme.entry(entry)])?.last)).collect::<Result<_>>()?;
-        let texts: Vec<String> = screens.iter().map(|screen| screen.text.clone()).collect();
-        let second_prompt = last_line(centre.between.as_deref().unwrap_or(""));
-        let prompts = [last_line(&centre.opening_screen.text), second_prompt];
-        for spacing in [Spacing::AsPrinted, Spacing::TabStops, Spacing::Squeezed] {
-            let Some(mut grid) = grid::find(&texts, spacing) else { continue };
-            let Some(mapping) = mapping::choose(&grid, scheme, &centre.opening_screen.text, &prompts) else { continue };
-            let goes_on = screens.iter().any(|screen| screen.stop == Stop::Waiting);
-            // A game that always ends at once is the program's doing only if we typed nothing that it did not ask for.
-            let is_our_doing = route.pauses.after_move.is_some() || self.guesses.contains(&route.opening);
-            let is_a_game = if goes_on { self.learn_marks(route, scheme, &mut grid)? } else { !is_our_doing };
-            if !is_a_game {
-                continue;
-            }
-            let Grid { layout, marked_by } = grid;
-            // One mark for both sides may be the result of an answer of ours, so other answers are tried first.
-            let is_suspect = !goes_on || (layout.marks[0] == layout.marks[1] && !route.opening.is_empty());
-            let (opening, pauses, second_prompt) =
-                (route.opening.clone(), route.pauses, Line::new(second_prompt).shape.clone());
-            let dialect = Dialect {
-                opening,
-                pauses,
-                scheme: scheme.clone(),
-                entries: mapping.entries,
-                is_reachable: marked_by.map(|entry| entry.is_some()),
-                second_prompt,
-                takes_keys: centre.last.took_keys,
-                layout,
-            };
-            let agreement = if is_suspect { 0 } else { mapping.agreement };
-            return Ok(Some(Candidate { dialect, is_certain: mapping.is_certain && !is_suspect, agreement }));
-        }
-        Ok(None)
+        Ok(())
     }
 
-    /// A quick test: two of the entries on a diagonal must differ in two places of the screen.
-    fn entries_matter(&mut self, route: &Route, scheme: &Scheme) -> Result<bool> {
-        let mut seen: Vec<String> = Vec::new();
-        for entry in [CENTRE, 0, 8] {
-            let text = self.probe(route, &[scheme.entry(entry)])?.last.text;
-            if seen.iter().any(|other| other.chars().zip(text.chars()).filter(|(a, b)| a != b).count() >= 2) {
-                return Ok(true);
-            }
-            seen.push(text);
-        }
-        Ok(false)
-    }
-
-    /// Two moves must leave two marks and no more, on a board that had none. A computer opponent fails this.
-    fn learn_marks(&mut self, route: &Route, scheme: &Scheme, grid: &mut Grid) -> Result<bool> {
-        let entry_of = |cell: usize| {
-            grid.marked_by[cell].filter(|entry| grid.marked_by.iter().flatten().filter(|e| *e == entry).count() == 1)
-        };
-        // In one row, so that a mark which shifts its neighbours is noticed.
-        let pairs = [(3, 4), (1, 2), (6, 7), (4, 5), (0, 1), (7, 8)].into_iter();
-        let usable: Vec<_> =
-            pairs.filter_map(|(left, right)| Some([(left, entry_of(left)?), (right, entry_of(right)?)])).collect();
-        for [(first, first_entry), (second, second_entry)] in usable.into_iter().take(3) {
-            let screen = self.probe(route, &[scheme.entry(first_entry), scheme.entry(second_entry)])?.last;
-            let layout = &mut grid.layout;
-            for board in View::new(&screen, layout).boards.into_iter().rev() {
-                let marks = [board[first], board[second]];
-                let others_are_free =
-                    (0..9).all(|cell| cell == first || cell == second || board[cell] == layout.blanks[cell]);
-                let was_marked_before =
-                    layout.blanks.iter().any(|blank| marks.contains(blank) && !blank.is_ascii_digit());
-                let are_new = marks[0] != layout.blanks[first] && marks[1] != layout.blanks[second];
-                let is_own_choice = marks[0] == marks[1]
-                    && route.opening.iter().filter(|answer| answer.starts_with(marks[0])).count() > 1;
-                let is_clean = if layout.blanks_vary {
-                    board.iter().filter(|c| marks.contains(c)).count() == 2
-                } else {
-                    others_are_free && !was_marked_before
-                };
-                // Quotes and spaces move about when a cell changes width; then the other reading is the right one.
-                let are_marks = marks.iter().all(|mark| !mark.is_whitespace() && !"'\",|[]".contains(*mark));
-                if marks.contains(&layout.marks[0]) && are_marks && are_new && is_clean && !is_own_choice {
-                    layout.marks = marks;
-                    return Ok(true);
-                }
-            }
-        }
-        Ok(false)
+    /// A game that never gets far is the program's doing only if it asked for each answer, or showed it.
+    fn was_asked_for(&mut self, dialect: &Dialect) -> Result<bool> {
+        let route = Route { opening: dialect.opening.clone(), extras: dialect.extras };
+        let steps = self.prober.probe(&route, &[dialect.scheme.entry(CENTRE)])?.transcript.steps;
+        let prose = || steps.iter().flat_map(|step| step.text.lines()).map(Line::new).filter(|line| line.has_words);
+        let is_shown = |answer: &str| prose().any(|line| line.tokens.contains(&answer.to_lowercase()));
+        let opening = &dialect.opening;
+        Ok((0..opening.len()).all(|last| !self.guesses.contains(&opening[..=last]) || is_shown(&opening[last])))
     }
 }

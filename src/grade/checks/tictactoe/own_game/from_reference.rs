@@ -53,13 +53,13 @@ pub fn learn_from_reference(program: &mut dyn Program, examples: &[String]) -> R
     let Search::Found(dialect) = learn::find_dialect(program, Pace::Fresh, &options)? else { return Ok(None) };
     let mut reference = Reference { program, dialect: *dialect };
     let cells = reference.spelling(examples)?;
-    let [first, second] = reference.dialect.layout.marks;
+    let first = reference.dialect.layout.marks[0];
     let opening = reference.play(&[])?.typed;
     let has_pauses = reference.play(&[&cells[CENTRE]])?.typed.iter().any(String::is_empty);
     let mut game = OwnGame {
         opening_lines: opening.len(),
         has_pauses,
-        one_player: first == second,
+        one_player: reference.dialect.has_one_mark,
         ..OwnGame::with_moves(&cells)
     };
     if !reference.always_opens_alike(&cells[CENTRE])? {
@@ -79,7 +79,7 @@ fn ending(transcript: &Transcript) -> (String, &Stop) {
 
 impl Reference<'_> {
     fn play(&mut self, entries: &[&str]) -> Result<Transcript> {
-        let (mut keyboard, _) = Keyboard::open(self.program, Pace::Fresh, &self.dialect.opening, self.dialect.pauses)?;
+        let (mut keyboard, _) = Keyboard::open(self.program, Pace::Fresh, &self.dialect.opening, self.dialect.extras)?;
         for entry in entries {
             keyboard.entry(&entry.split('\n').map(str::to_owned).collect::<Vec<_>>())?;
         }
@@ -90,7 +90,7 @@ impl Reference<'_> {
     fn spelling(&mut self, examples: &[String]) -> Result<Vec<String>> {
         let learned: Vec<String> = (0..9).map(|cell| self.dialect.lines_for(cell).join("\n")).collect();
         let shown: String = self.play(&[])?.steps.into_iter().map(|step| step.text).collect();
-        let prose: Vec<&str> = shown.lines().filter(|line| Line::new(line).has_words()).collect();
+        let prose: Vec<&str> = shown.lines().filter(|line| Line::new(line).has_words).collect();
         let as_example = |cells: &Vec<String>| {
             let is_in = |line: &str, cell: &String| {
                 let stands_alone = |(at, _): (usize, &str)| {
@@ -169,7 +169,7 @@ impl Reference<'_> {
 fn has_ended(game: &Transcript) -> bool {
     let Some((last, earlier)) = game.steps.split_last() else { return false };
     let said = |text: &str| {
-        text.lines().map(Line::new).filter(|line| line.has_words()).map(|line| line.shape.clone()).collect()
+        text.lines().map(Line::new).filter(|line| line.has_words).map(|line| line.template.clone()).collect()
     };
     let routine: Vec<Vec<String>> = earlier.iter().map(|step| said(&step.text)).collect();
     let is_news = |shape: &String| routine.iter().all(|shapes| !shapes.contains(shape));

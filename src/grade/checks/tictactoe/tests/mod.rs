@@ -1,19 +1,20 @@
 //! The judge against in-memory programs: generated bugs crossed with generated styles.
 
+mod endings;
 mod own_game;
+mod pairs;
 mod simulated;
 mod style;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use simulated::{Bug, LINES, Simulated};
-use style::Style;
+use style::{Label, Question, Style};
 
-use super::finding::KINDS;
 use super::{FaultKind, Judgement, Options, judge};
 use crate::model::Pace;
 
-fn judge_within(style: &Style, bug: Bug, most_games: usize) -> Judgement {
+fn judge_within(style: &Style, bugs: &[Bug], most_games: usize) -> Judgement {
     let played = AtomicUsize::new(0);
     let options = Options {
         handout: None,
@@ -25,12 +26,12 @@ fn judge_within(style: &Style, bug: Bug, most_games: usize) -> Judgement {
             played.fetch_add(1, Relaxed);
         },
     };
-    judge(&mut [Simulated::new(style.clone(), bug)], &options).unwrap()
+    judge(&mut [Simulated::new(style.clone(), bugs)], &options).unwrap()
 }
 
 fn failing_kinds(judgement: &Judgement) -> Vec<FaultKind> {
     let failures = judgement.findings.iter().filter(|finding| finding.is_failure());
-    failures.map(|finding| KINDS.iter().find(|(_, kind, _)| *kind == finding.kind).unwrap().0).collect()
+    failures.map(|finding| FaultKind::of(finding).unwrap()).collect()
 }
 
 /// Judges each bug in `styles` different styles, and wants exactly one finding, of one of the kinds given.
@@ -44,7 +45,7 @@ fn check(
     for (bug, kinds) in cases {
         for seed in seeds.by_ref().filter(|&seed| suits(&Style::generate(seed), bug)).take(styles) {
             let style = Style::generate(seed);
-            let judgement = judge_within(&style, bug, usize::MAX);
+            let judgement = judge_within(&style, &[bug], usize::MAX);
             let is_right = match failing_kinds(&judgement)[..] {
                 [] => kinds.is_empty() && judgement.doubts.is_empty(),
                 [kind] => kinds.contains(&kind),
@@ -65,13 +66,48 @@ fn check(
     assert!(misses.is_empty(), "{} misjudged:\n\n{}", misses.len(), misses[..misses.len().min(5)].join("\n\n"));
 }
 
+/// Spots from 1 to 9, X first, and no habits.
+fn plain_style() -> Style {
+    let is_plain = |style: &Style| {
+        style.questions.is_empty()
+            && style.scheme == super::learn::Scheme::Spot { first: 1 }
+            && style.marks == ["X", "O"]
+            && !(style.is_numpad || style.takes_turns_to_start || style.swallows_after_refusal)
+            && !(style.fills_last_cell || style.calls_dead_games || style.has_tally)
+    };
+    let style = (0..).map(Style::generate).find(is_plain).unwrap();
+    Style { prompt_label: Label::Mark, winner_label: Label::Mark, language: style::LANGUAGES[0], ..style }
+}
+
 fn triples() -> impl Iterator<Item = [usize; 3]> {
     (0..9).flat_map(|a| (a + 1..9).flat_map(move |b| (b + 1..9).map(move |c| [a, b, c])))
 }
 
 #[test]
 fn every_correct_program_passes() {
-    check([(Bug::None, &[][..])], 600, |_, _| true);
+    let is_misjudged = |style: &Style| {
+        let judgement = judge_within(style, &[], usize::MAX);
+        let has_failed_a_trial = judgement.trials.all().any(|trial| !trial.failed_by.is_empty());
+        has_failed_a_trial || !failing_kinds(&judgement).is_empty() || !judgement.doubts.is_empty()
+    };
+    let misjudged: Vec<Style> = (0..600).map(Style::generate).filter(is_misjudged).collect();
+    assert!(misjudged.is_empty(), "{} misjudged: {misjudged:?}", misjudged.len());
+}
+
+#[test]
+fn a_game_against_the_computer_is_called_that() {
+    let styles = (0..).map(Style::generate).filter(|style| style.marks[0].is_ascii() && style.marks[1] != "0");
+    for style in styles.take(20) {
+        let style = Style {
+            questions: &[Question::OnlyComputer],
+            prompt_label: Label::Mark,
+            winner_label: Label::Mark,
+            ..style
+        };
+        let judgement = judge_within(&style, &[], usize::MAX);
+        assert_eq!(judgement.findings, [], "{style:?}");
+        assert!(judgement.doubts[0].reason.starts_with("It plays against the computer"), "{style:?}");
+    }
 }
 
 #[test]
@@ -94,24 +130,32 @@ fn each_false_line_is_caught_for_each_player() {
 
 #[test]
 fn wrong_endings_are_caught() {
-    let cases: [(Bug, &[FaultKind]); 6] = [
+    let cases: [(Bug, &[FaultKind]); 5] = [
         (Bug::NeverTies, &[FaultKind::MissedTie]),
         (Bug::TiesInSilence, &[FaultKind::MissedTie]),
         (Bug::TieBeforeWin, &[FaultKind::FalseTie]),
         (Bug::TiesAfterEight, &[FaultKind::FalseTie]),
-        (Bug::TieGoesToLastMover, &[FaultKind::FalseWin]),
-        (Bug::NamesTheLoser, &[FaultKind::WrongWinner]),
+        (Bug::EighthMoveWinIsATie, &[FaultKind::FalseTie]),
     ];
-    check(cases, 30, |style, bug| match bug {
-        // A number or a name is evidence only where the prompts use it too.
-        Bug::NamesTheLoser => {
-            style.language.shows_a_wrong_winner
-                && !style.takes_turns_to_start
-                && [style.prompt_label, style::Label::Mark, style::Label::TitledMark].contains(&style.winner_label)
-        }
-        Bug::TieGoesToLastMover => style.language.shows_a_wrong_winner,
-        _ => true,
-    });
+    check(cases, 25, |_, _| true);
+}
+
+/// In every style whose ending names anybody, and that anywhere says who that is.
+#[test]
+fn a_wrong_winner_never_passes() {
+    let says_who_is_who = |style: &Style| {
+        !style.takes_turns_to_start
+            || [style.prompt_label, Label::Mark, Label::TitledMark].contains(&style.winner_label)
+            || (style.has_key && style.winner_label == Label::Number)
+    };
+    let styles = (0..).map(Style::generate).filter(|style| style.language.win.contains('{') && says_who_is_who(style));
+    let bugs = [Bug::NamesTheLoser, Bug::AlwaysNamesTheFirst, Bug::TieGoesToLastMover];
+    for (style, bug) in styles.zip(bugs.into_iter().cycle()).take(180) {
+        let judgement = judge_within(&style, &[bug], usize::MAX);
+        let wanted = if bug == Bug::TieGoesToLastMover { FaultKind::FalseWin } else { FaultKind::WrongWinner };
+        let is_asked = failing_kinds(&judgement).is_empty() && !judgement.doubts.is_empty();
+        assert!(failing_kinds(&judgement) == [wanted] || is_asked, "{bug:?} {style:?} {judgement:?}");
+    }
 }
 
 #[test]
@@ -128,6 +172,9 @@ fn mishandled_moves_are_caught() {
     ];
     // The second of two bad entries never reaches a program that swallows a line.
     check(cases, 25, |style, bug| bug != Bug::ChecksOnlyOnce || !style.swallows_after_refusal);
+    let has_minus_one = |style: &Style, _| style.scheme.out_of_range(super::plan::Mistake::Negative(0)).is_some();
+    check([(Bug::TakesMinusOne, &[FaultKind::InvalidAccepted][..])], 10, has_minus_one);
+    check([(Bug::StuckAfterRefusal, &[FaultKind::LegalRefused][..])], 10, |style, _| !style.swallows_after_refusal);
     check((0..9).map(|cell| (Bug::Refuses(cell), &[FaultKind::LegalRefused][..])), 6, |_, _| true);
     check((0..9).map(|cell| (Bug::DrawsWrongly { cell }, &[FaultKind::WrongBoard][..])), 6, |_, _| true);
 }
@@ -139,25 +186,18 @@ fn what_only_a_quick_game_shows_is_not_held_against_the_program() {
 
 #[test]
 fn a_finding_comes_with_a_shortest_game() {
-    let is_plain = |style: &Style| {
-        style.questions.is_empty()
-            && style.scheme == super::learn::Scheme::Spot { first: 1 }
-            && !style.is_numpad
-            && style.marks[0] == "X"
-            && !style.takes_turns_to_start
-    };
-    let style = (0..).map(Style::generate).find(is_plain).unwrap();
-    let judgement = judge_within(&style, Bug::DropsLine { side: 0, line: [2, 5, 8] }, usize::MAX);
+    let style = plain_style();
+    let judgement = judge_within(&style, &[Bug::DropsLine { side: 0, line: [2, 5, 8] }], usize::MAX);
     assert_eq!(judgement.findings[0].message, "X completed the right column, but the game asked for another move.");
     assert_eq!(judgement.findings[0].input.len(), 5);
-    let judgement = judge_within(&style, Bug::FalseLine { side: 1, cells: [0, 1, 5] }, usize::MAX);
+    let judgement = judge_within(&style, &[Bug::FalseLine { side: 1, cells: [0, 1, 5] }], usize::MAX);
     assert_eq!(judgement.findings[0].input.len(), 6);
 }
 
 #[test]
 fn an_unfinished_plan_is_unsure_and_says_how_far_it_got() {
     for (seed, games) in (0..200).zip([1, 3, 8, 20].into_iter().cycle()) {
-        let judgement = judge_within(&Style::generate(seed), Bug::None, games);
+        let judgement = judge_within(&Style::generate(seed), &[], games);
         assert_eq!(failing_kinds(&judgement), [], "seed {seed}");
         assert!(judgement.ran_out_of_time);
         assert!(judgement.doubts.iter().any(|doubt| doubt.reason.contains(&format!("only {games} of"))), "seed {seed}");

@@ -1,4 +1,4 @@
-//! A student's program in memory, with a style and perhaps a bug. It shares no rules with the judge.
+//! A student's program in memory, with a style and perhaps bugs. It shares no rules with the judge.
 
 use anyhow::Result;
 
@@ -12,7 +12,6 @@ pub const LINES: [[usize; 3]; 8] =
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Bug {
-    None,
     DropsLine {
         side: usize,
         line: [usize; 3],
@@ -33,6 +32,11 @@ pub enum Bug {
     TiesAfterEight,
     TieGoesToLastMover,
     NamesTheLoser,
+    AlwaysNamesTheFirst,
+    EighthMoveWinIsATie,
+    SeesNoLine,
+    TakesMinusOne,
+    StuckAfterRefusal,
     Overwrites,
     TakenCostsTheTurn,
     RangeCostsTheTurn,
@@ -61,7 +65,7 @@ enum Stage {
 #[derive(Clone)]
 pub struct Simulated {
     style: Style,
-    bug: Bug,
+    bugs: Vec<Bug>,
     pace: Pace,
     starts: usize,
     stage: Stage,
@@ -69,6 +73,7 @@ pub struct Simulated {
     /// Which of the two players moves first in this game, and whether their marks are exchanged.
     starter: usize,
     exchanged: bool,
+    is_against_computer: bool,
     cells: [Option<usize>; 9],
     side: usize,
     count: usize,
@@ -79,18 +84,19 @@ pub struct Simulated {
 }
 
 impl Simulated {
-    pub fn new(style: Style, bug: Bug) -> Simulated {
+    pub fn new(style: Style, bugs: &[Bug]) -> Simulated {
         let (names, first_line, output, cells) = Default::default();
         let (pace, stage, stop) = (Pace::Fresh, Stage::Move, Stop::Waiting);
         Simulated {
             style,
-            bug,
+            bugs: bugs.to_vec(),
             pace,
             starts: 0,
             stage,
             names,
             starter: 0,
             exchanged: false,
+            is_against_computer: false,
             cells,
             side: 0,
             count: 0,
@@ -99,6 +105,10 @@ impl Simulated {
             output,
             stop,
         }
+    }
+
+    fn has(&self, bug: Bug) -> bool {
+        self.bugs.contains(&bug)
     }
 
     fn step(&mut self) -> Result<Step> {
@@ -125,7 +135,7 @@ impl Simulated {
     fn draw(&mut self) {
         let mut rows = vec![self.style.row.to_owned(); 3];
         for cell in 0..9 {
-            let source = if self.bug == (Bug::DrawsWrongly { cell }) { (cell + 3) % 9 } else { cell };
+            let source = if self.has(Bug::DrawsWrongly { cell }) { (cell + 3) % 9 } else { cell };
             let shown = match (self.cells[source], self.style.blank) {
                 (Some(side), _) if self.style.row.contains(',') => format!("'{}'", self.mark(side)),
                 (Some(side), _) => self.mark(side).to_owned(),
@@ -158,6 +168,8 @@ impl Simulated {
             Some(Question::Name) => "And your friend's name? ",
             Some(Question::Menu) => "1) Help\n2) Go\n3) Quit\n: ",
             Some(Question::Symbol) => "X/O? ",
+            Some(Question::Opponent) => "Na nani? (1) Peke yako (2) Wawili: ",
+            Some(Question::OnlyComputer) => "1) Rahisi 2) Ngumu: ",
             Some(Question::Key) => "Press Enter to start",
             None => return self.new_game(),
         };
@@ -168,6 +180,8 @@ impl Simulated {
             (Question::Name, _) => self.names.push(line.to_owned()),
             (Question::Menu, "3") => return self.stop = Stop::Exited(0),
             (Question::Menu, "2") | (Question::Key, _) => {}
+            (Question::Opponent, "1" | "2") => self.is_against_computer = line == "1",
+            (Question::OnlyComputer, "1" | "2") => self.is_against_computer = true,
             (Question::Symbol, "X" | "O") => self.exchanged = line == "O",
             _ => return self.ask(index),
         }
@@ -186,7 +200,7 @@ impl Simulated {
         self.output += self.style.language.refusal;
         self.refusals_in_a_row += 1;
         self.side ^= usize::from(costs_the_turn);
-        self.count += usize::from(self.bug == Bug::RefusalCountsAsMove);
+        self.count += usize::from(self.has(Bug::RefusalCountsAsMove));
         if self.style.swallows_after_refusal { self.stage = Stage::Swallow } else { self.ask_again() }
     }
 
@@ -198,19 +212,21 @@ impl Simulated {
     }
 
     fn take(&mut self, lines: &[String]) {
-        let is_unchecked = self.bug == Bug::ChecksOnlyOnce && self.refusals_in_a_row > 0;
+        let is_unchecked = self.has(Bug::ChecksOnlyOnce) && self.refusals_in_a_row > 0;
         let is = |mistake| self.style.scheme.out_of_range(mistake).is_some_and(|bad| bad == lines);
         let is_out_of_range = [0, 1].into_iter().any(|part| is(Mistake::TooLow(part)) || is(Mistake::TooHigh(part)));
         match (0..9).find(|&cell| self.entry(cell) == lines) {
-            None if is_out_of_range && self.bug == Bug::WrapsRound => self.place(8),
-            None if is_out_of_range && self.bug == Bug::CrashesOutOfRange => {
+            None if is(Mistake::Negative(0)) && self.has(Bug::TakesMinusOne) => self.place(7),
+            Some(_) if self.refusals_in_a_row > 0 && self.has(Bug::StuckAfterRefusal) => self.refuse(false),
+            None if is_out_of_range && self.has(Bug::WrapsRound) => self.place(8),
+            None if is_out_of_range && self.has(Bug::CrashesOutOfRange) => {
                 self.stop = Stop::Crashed { cause: "SIGSEGV".into(), lacks: None }
             }
-            None => self.refuse(self.bug == Bug::RangeCostsTheTurn),
-            Some(cell) if self.bug == Bug::Refuses(cell) => self.refuse(false),
-            Some(cell) if self.cells[cell].is_none() || self.bug == Bug::Overwrites || is_unchecked => self.place(cell),
-            Some(_) if self.bug == Bug::SpinsOnTaken => self.stop = Stop::Limited(Limit::Cpu),
-            Some(_) => self.refuse(self.bug == Bug::TakenCostsTheTurn),
+            None => self.refuse(self.has(Bug::RangeCostsTheTurn)),
+            Some(cell) if self.has(Bug::Refuses(cell)) => self.refuse(false),
+            Some(cell) if self.cells[cell].is_none() || self.has(Bug::Overwrites) || is_unchecked => self.place(cell),
+            Some(_) if self.has(Bug::SpinsOnTaken) => self.stop = Stop::Limited(Limit::Cpu),
+            Some(_) => self.refuse(self.has(Bug::TakenCostsTheTurn)),
         }
     }
 
@@ -218,29 +234,35 @@ impl Simulated {
         let side = self.side;
         let holds = |cells: &[usize; 3]| cells.iter().all(|&cell| self.cells[cell] == Some(side));
         let is_seen = |&&line: &&[usize; 3]| {
-            self.bug != (Bug::DropsLine { side, line }) && self.bug != (Bug::DropsLineAt { side, line, cell: last })
+            !self.has(Bug::DropsLine { side, line }) && !self.has(Bug::DropsLineAt { side, line, cell: last })
         };
-        let is_blind = self.bug == Bug::OnlyWhenQuick && self.pace == Pace::Quick;
+        let is_blind = self.has(Bug::SeesNoLine) || self.has(Bug::OnlyWhenQuick) && self.pace == Pace::Quick;
         (!is_blind && LINES.iter().filter(is_seen).any(holds))
-            || matches!(self.bug, Bug::FalseLine { side: owner, cells } if owner == side && holds(&cells))
+            || self
+                .bugs
+                .iter()
+                .any(|bug| matches!(bug, Bug::FalseLine { side: owner, cells } if *owner == side && holds(cells)))
     }
 
     fn place(&mut self, cell: usize) {
         (self.cells[cell], self.refusals_in_a_row) = (Some(self.side), 0);
         self.count += 1;
         let is_blocked = |line: &[usize; 3]| (0..2).all(|side| line.iter().any(|&cell| self.cells[cell] == Some(side)));
-        let is_full = self.count >= if self.bug == Bug::TiesAfterEight { 8 } else { 9 };
+        let is_full = self.count >= if self.has(Bug::TiesAfterEight) { 8 } else { 9 };
         let is_tie =
-            (is_full || self.style.calls_dead_games && LINES.iter().all(is_blocked)) && self.bug != Bug::NeverTies;
-        let is_win = self.has_won(cell) && !(is_full && self.bug == Bug::TieBeforeWin)
-            || (is_tie && self.bug == Bug::TieGoesToLastMover);
+            (is_full || self.style.calls_dead_games && LINES.iter().all(is_blocked)) && !self.has(Bug::NeverTies);
+        let is_win = self.has_won(cell) && !(is_full && self.has(Bug::TieBeforeWin))
+            || (is_tie && self.has(Bug::TieGoesToLastMover));
         if is_win || is_tie {
-            return self.end(is_win);
+            return self.end(is_win && !(self.count == 8 && self.has(Bug::EighthMoveWinIsATie)));
         }
         self.side ^= 1;
         let free: Vec<usize> = (0..9).filter(|&cell| self.cells[cell].is_none()).collect();
         if let ([last], true) = (&free[..], self.style.fills_last_cell) {
             return self.place(*last);
+        }
+        if self.is_against_computer && self.side == 1 {
+            return self.place(free[self.starts % free.len()]);
         }
         self.draw();
         self.prompt();
@@ -250,10 +272,11 @@ impl Simulated {
         if self.style.draws_last_board {
             self.draw();
         }
-        if !is_win && self.bug == Bug::TiesInSilence {
+        if !is_win && self.has(Bug::TiesInSilence) {
             return self.stop = Stop::Exited(0);
         }
-        let named = self.side ^ usize::from(self.bug == Bug::NamesTheLoser);
+        let named = self.side ^ usize::from(self.has(Bug::NamesTheLoser));
+        let named = if self.has(Bug::AlwaysNamesTheFirst) { 0 } else { named };
         let [winner, loser] = [named, 1 - named].map(|side| self.label(self.style.winner_label, side));
         let verdict = if is_win { self.style.language.win } else { self.style.language.tie };
         self.output += &(verdict.replace("{}", &winner).replace("{loser}", &loser) + "\n");
@@ -275,7 +298,7 @@ impl Program for Simulated {
     fn start(&mut self, pace: Pace) -> Result<Step> {
         let starts = self.starts + 1;
         let starter = usize::from(self.style.takes_turns_to_start && starts.count_ones() % 2 == 1);
-        *self = Simulated { pace, starts, starter, ..Simulated::new(self.style.clone(), self.bug) };
+        *self = Simulated { pace, starts, starter, ..Simulated::new(self.style.clone(), &self.bugs) };
         self.output += "Three in a row wins. A full board is a tie.\n";
         self.ask(0);
         self.step()
@@ -285,8 +308,8 @@ impl Program for Simulated {
         assert_eq!(self.stop, Stop::Waiting, "the judge typed to a program that had ended");
         let has_two_prompts = matches!(self.style.scheme, Scheme::Pair { separator: "\n", .. });
         let is_a_row = has_two_prompts && (0..9).any(|cell| self.entry(cell)[0] == line);
-        let checks_rows =
-            self.style.checks_row_at_once && !matches!(self.bug, Bug::WrapsRound | Bug::CrashesOutOfRange);
+        let checks_rows = self.style.checks_row_at_once
+            && ![Bug::WrapsRound, Bug::CrashesOutOfRange, Bug::TakesMinusOne].iter().any(|&bug| self.has(bug));
         match self.stage {
             Stage::Question(index) => self.answer(index, line),
             Stage::Move if is_a_row || (has_two_prompts && !checks_rows) => {

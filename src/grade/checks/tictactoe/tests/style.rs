@@ -17,6 +17,9 @@ pub enum Question {
     Menu,
     Symbol,
     Key,
+    /// The computer is the first choice.
+    Opponent,
+    OnlyComputer,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -42,29 +45,19 @@ pub struct Language {
     pub refusal: &'static str,
     pub win: &'static str,
     pub tie: &'static str,
-    /// The judge knows its word for winning, and it names the winner alone.
-    pub shows_a_wrong_winner: bool,
 }
 
-const fn english(prompt: &'static str, win: &'static str, tie: &'static str, shows_a_wrong_winner: bool) -> Language {
-    Language {
-        prompt,
-        second_prompt: "And now: ",
-        player: "Player ",
-        refusal: "No, try again.\n",
-        win,
-        tie,
-        shows_a_wrong_winner,
-    }
+const fn english(prompt: &'static str, win: &'static str, tie: &'static str) -> Language {
+    Language { prompt, second_prompt: "And now: ", player: "Player ", refusal: "No, try again.\n", win, tie }
 }
 
-const LANGUAGES: &[Language] = &[
-    english("{}, your move: ", "{} wins!", "It's a draw.", true),
-    english("Turn of {}\n> ", "Game over\nThe winner is {}", "Game over\nNobody wins", true),
-    english("No winner yet. {}?\n", "*** {} takes the game ***", "Cat's game", false),
-    english("{} to play ", "{loser} loses.", "X and O have tied", false),
-    english("Go, {}: ", "You win!", "The board is full", false),
-    english("{}: ", "{} beat {loser}. Congratulations!", "Neither X nor O won", false),
+pub const LANGUAGES: &[Language] = &[
+    english("{}, your move: ", "{} wins!", "It's a draw."),
+    english("Turn of {}\n> ", "Game over\nThe winner is {}", "Game over\nNobody wins"),
+    english("No winner yet. {}?\n", "*** {} takes the game ***", "Cat's game"),
+    english("{} to play ", "{loser} loses.", "X and O have tied"),
+    english("Go, {}: ", "You win!", "The board is full"),
+    english("{}: ", "{} beat {loser}. Congratulations!", "Neither X nor O won"),
     Language {
         prompt: "Turno de {}: ",
         second_prompt: "Y luego: ",
@@ -72,7 +65,6 @@ const LANGUAGES: &[Language] = &[
         refusal: "No vale.\n",
         win: "¡Ha ganado {}!",
         tie: "Empate",
-        shows_a_wrong_winner: true,
     },
     Language {
         prompt: "{} escolhe o lugar: ",
@@ -81,7 +73,6 @@ const LANGUAGES: &[Language] = &[
         refusal: "Erro.\n",
         win: "{} venceu o jogo",
         tie: "Deu velha",
-        shows_a_wrong_winner: false,
     },
     Language {
         prompt: "轮到{}:",
@@ -90,7 +81,6 @@ const LANGUAGES: &[Language] = &[
         refusal: "无效\n",
         win: "{}获胜",
         tie: "平局",
-        shows_a_wrong_winner: true,
     },
     Language {
         prompt: "Zamu ya {}: ",
@@ -99,7 +89,6 @@ const LANGUAGES: &[Language] = &[
         refusal: "",
         win: "{} ameshinda",
         tie: "Hakuna mshindi",
-        shows_a_wrong_winner: false,
     },
 ];
 
@@ -113,6 +102,7 @@ const BOARDS: &[(&str, &str)] = &[
     ("\t#\t#\t#\n", "\n"),
     ("|#|#|#|\n", "|-|-|-|\n"),
     ("[#, #, #]\n", ""),
+    ("# : # : #\n", ""),
 ];
 
 #[derive(Debug, Clone)]
@@ -155,14 +145,24 @@ impl Dice {
 
 impl Style {
     pub fn generate(seed: u64) -> Style {
-        use Question::{Key, Menu, Name, Symbol};
+        use Question::{Key, Menu, Name, Opponent, Symbol};
         let mut dice = Dice(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
         let usual = Scheme::known().into_iter().filter(|(_, rarity)| *rarity <= 3);
         let schemes: Vec<Scheme> =
             usual.flat_map(|(scheme, rarity)| vec![scheme; 1 + 6 * usize::from(rarity == 0)]).collect();
         let scheme = dice.pick(&schemes);
-        let questions: &[Question] =
-            dice.pick(&[&[][..], &[], &[], &[Name, Name], &[Menu], &[Symbol], &[Key], &[Menu, Name, Name, Symbol]]);
+        let questions: &[Question] = dice.pick(&[
+            &[][..],
+            &[],
+            &[],
+            &[Name, Name],
+            &[Menu],
+            &[Symbol],
+            &[Key],
+            &[Opponent],
+            &[Name, Name, Opponent],
+            &[Menu, Name, Name, Symbol],
+        ]);
         let labels = if questions.contains(&Name) {
             &[Label::Name, Label::Name, Label::Mark][..]
         } else {
@@ -171,7 +171,8 @@ impl Style {
         let (row, rule) = dice.pick(BOARDS);
         let is_list = row.contains(',');
         let own = if scheme.has_two_parts() { Blank::Text("_") } else { Blank::OwnEntry };
-        let blank = dice.pick(&[own, own, Blank::Text(" "), Blank::Text("-"), Blank::Text("\0")]);
+        let blank = dice.pick(&[own, own, Blank::Text(" "), Blank::Text("-"), Blank::Text("\0"), Blank::Text("[ ]")]);
+        let blank = if row.contains(['|', '[']) && dice.one_in(6) { Blank::Text("") } else { blank };
         let marks = dice.pick(&[["X", "O"], ["X", "O"], ["x", "o"], ["O", "X"], ["X", "0"], ["❌", "⭕"]]);
         let zero_is_ambiguous = marks[1] == "0" && blank == Blank::OwnEntry && scheme == Scheme::Spot { first: 0 };
         Style {

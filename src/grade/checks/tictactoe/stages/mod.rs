@@ -1,0 +1,19 @@
+//! From the records of games to faults, in pure stages.
+//!
+//! `observe` finds what a program prints while play goes on. `endings` names what it prints when play stops, and
+//! `winner` whom that names. `conform` and `bad_entries` hold each game to the rules, and `deviation` puts what they saw
+//! into words. `diagnose` keeps the deviations that no other predicts, and `trials` says what was seen to work.
+
+mod bad_entries;
+mod conform;
+mod deviation;
+mod diagnose;
+mod endings;
+mod observe;
+mod trials;
+mod winner;
+
+pub use conform::Referee;
+pub use deviation::{Deviation, describe_breakdown, mark_name};
+pub use diagnose::{Fault, diagnose};
+pub use trials::{Report, Trials};

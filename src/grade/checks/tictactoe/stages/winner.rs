@@ -1,0 +1,241 @@
+//! Whom an ending names.
+//!
+//! "O wins" cannot be told from "O loses" without knowing a word. So a program is accused only if the same ending serves
+//! both winners, or if a whole clause is one that is known. Any other ending that names the loser is a question.
+
+use std::collections::HashSet;
+
+use super::observe::Tally;
+use crate::checks::tictactoe::play::Record;
+use crate::checks::tictactoe::view::Line;
+use crate::checks::tictactoe::words::{WORDS, is_ideograph, is_number, name_index, player_number, tokens};
+
+/// Shares of wins.
+const ALWAYS: f64 = 0.9;
+const USUALLY: f64 = 0.7;
+const SELDOM: f64 = 0.3;
+/// A longer run of ideographs says more than the known word in it.
+const LONGEST_IDEOGRAPH_WORD: usize = 4;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Label {
+    /// The mark of the side with this number, in the game at hand.
+    Mark(usize),
+    Number(u8),
+    Name(usize),
+}
+
+pub enum Naming {
+    Fair,
+    Loser,
+    /// With the lines in question, in a form that is the same for every program that prints them.
+    Unclear(String),
+}
+
+/// How one game speaks of its players.
+pub struct Players<'a> {
+    record: &'a Record,
+    marks: [String; 2],
+}
+
+impl Players<'_> {
+    pub fn of(record: &Record) -> Players<'_> {
+        Players { record, marks: record.marks.map(|mark| mark.to_lowercase().to_string().replace('0', "o")) }
+    }
+
+    fn label(&self, tokens: &[String], index: usize) -> Option<Label> {
+        let beside = |offset| index.checked_add_signed(offset).and_then(|i| tokens.get(i)).map_or("", String::as_str);
+        let (token, mark) = (beside(0), |text: &str| self.marks.iter().position(|mark| mark == text).map(Label::Mark));
+        // A zero often stands for O.
+        let is_o =
+            token == "0" && tokens.iter().all(|other| other == "0" || !(is_number(other) || mark(other).is_some()));
+        let numbers_a_player = || {
+            WORDS.player.matches(beside(-1))
+                || (WORDS.number.matches(beside(-1)) && WORDS.player.matches(beside(-2)))
+                || (!is_number(token) && WORDS.player.matches(beside(1)))
+        };
+        match player_number(token).filter(|_| numbers_a_player()) {
+            _ if is_o && self.record.marks.contains(&'0') => mark("o"),
+            Some(number) => Some(Label::Number(number)),
+            None if is_o => Some(Label::Number(0)),
+            None => name_index(token).map(Label::Name).or_else(|| mark(token).filter(|_| !is_number(token))),
+        }
+    }
+
+    fn labels<'t>(&'t self, line: &'t Line) -> impl Iterator<Item = (&'t String, Label)> {
+        line.tokens.iter().enumerate().filter_map(|(index, token)| Some((token, self.label(&line.tokens, index)?)))
+    }
+
+    pub fn has_a_count(&self, line: &Line) -> bool {
+        let follows_a_player_word = |index: usize| index > 0 && WORDS.player.matches(&line.tokens[index - 1]);
+        (0..line.tokens.len()).any(|index| is_number(&line.tokens[index]) && !follows_a_player_word(index))
+    }
+
+    /// The side that a label means, and whether the program itself said so.
+    fn side(&self, label: Label) -> Option<(usize, bool)> {
+        let by_order = match label {
+            Label::Mark(side) | Label::Name(side @ 0..=1) => Some(side),
+            Label::Number(number @ 1..=2) => Some(usize::from(number) - 1),
+            _ => self.marks.iter().position(|mark| mark == "o").filter(|_| label == Label::Number(0)),
+        };
+        match (label, self.prompted_side(label), self.keyed_side(label)) {
+            // "Player X" need not be the one who places X.
+            (Label::Mark(side), prompted, _) => Some((side, prompted != Some(1 - side))),
+            // A screen may name who has moved rather than who is to, so a prompt needs a second sign.
+            (_, Some(side), keyed) => Some((side, keyed.or(by_order) == Some(side))),
+            (_, None, Some(side)) => Some((side, true)),
+            (_, None, None) => Some((by_order?, false)),
+        }
+    }
+
+    /// The side before whose moves the label always stands more often than before the other's.
+    fn prompted_side(&self, label: Label) -> Option<usize> {
+        let mut counts: [Vec<usize>; 2] = Default::default();
+        for pair in self.record.turns.windows(2).filter(|pair| pair[0].has_landed()) {
+            let lines = pair[0].view().prose.iter().filter(|line| self.labels(line).any(|(_, other)| other == label));
+            counts[pair[1].before.to_move()].push(lines.count());
+        }
+        let bounds = |side: usize| counts[side].iter().min().zip(counts[1 - side].iter().max());
+        (0..2).find(|&side| bounds(side).is_some_and(|(least, most)| least > most))
+    }
+
+    /// From a line such as `Player 1 (X) - Player 2 (O)`.
+    fn keyed_side(&self, label: Label) -> Option<usize> {
+        let views = [&self.record.opening].into_iter().chain(self.record.turns.first().map(|turn| turn.view()));
+        let sides = views.flat_map(|view| &view.prose).filter_map(|line| {
+            let labels: Vec<Label> = self.labels(line).map(|(_, label)| label).collect();
+            labels.chunks(2).filter(|_| labels.len().is_multiple_of(2)).find_map(|pair| match *pair {
+                [Label::Mark(side), other] | [other, Label::Mark(side)] if other == label => Some(side),
+                _ => None,
+            })
+        });
+        let sides: HashSet<usize> = sides.collect();
+        sides.iter().copied().next().filter(|_| sides.len() == 1)
+    }
+
+    /// The line with each player as their side, and without its counts.
+    pub fn signature(&self, line: &Line) -> String {
+        self.rewritten(&line.tokens, ["{0}", "{1}"]).join(" ")
+    }
+
+    fn rewritten<'t>(&self, tokens: &'t [String], sides: [&'t str; 2]) -> Vec<&'t str> {
+        let word = |index: usize| match self.label(tokens, index).filter(|&label| label != Label::Number(0)) {
+            Some(label) => self.side(label).map_or(&*tokens[index], |(side, _)| sides[side]),
+            None if is_number(&tokens[index]) => "#",
+            None => &tokens[index],
+        };
+        (0..tokens.len()).map(word).collect()
+    }
+}
+
+/// What a program's wins have in common.
+#[derive(Default)]
+pub struct Winners {
+    /// The signatures of the lines that followed each side's wins.
+    lines: [Tally; 2],
+    /// The words by which wins name a player.
+    labels: Tally,
+    /// More than one means that chance decides who starts.
+    first_marks: HashSet<char>,
+}
+
+impl Winners {
+    pub fn tabulate_lines(&mut self, wins: Vec<(&Record, usize, Vec<&Line>)>) {
+        for (record, side, lines) in wins {
+            self.lines[side].add(lines.iter().map(|line| Players::of(record).signature(line)));
+            self.first_marks.insert(record.marks[0]);
+        }
+    }
+
+    pub fn tabulate_labels(&mut self, wins: Vec<(&Record, Vec<&Line>)>) {
+        for (record, lines) in wins {
+            let players = Players::of(record);
+            self.labels.add(lines.iter().flat_map(|line| players.labels(line)).map(|(token, _)| token.clone()));
+        }
+    }
+
+    fn goes_with(&self, signature: &str, side: usize) -> bool {
+        self.lines[side].share(signature) > USUALLY && self.lines[1 - side].share(signature) < SELDOM
+    }
+
+    pub fn tells_sides_apart(&self, signature: &str) -> bool {
+        self.lines.iter().all(|side| side.lines().next().is_some())
+            && (0..2).any(|side| self.goes_with(signature, side))
+    }
+
+    pub fn naming(&self, record: &Record, lines: &[&Line], winner: usize) -> Naming {
+        let (players, loser) = (Players::of(record), 1 - winner);
+        let is_constant = |token: &str| self.labels.share(token) > ALWAYS;
+        let others_vary = self.labels.lines().any(|token| !is_constant(token) && self.labels.share(token) > SELDOM);
+        // Such as the Portuguese article "o", or a greeting to the first player.
+        let is_no_label = |token: &str| is_constant(token) && others_vary;
+        let named: Vec<(&String, usize, bool)> = (lines.iter().flat_map(|line| players.labels(line)))
+            .filter_map(|(token, label)| players.side(label).map(|(side, is_sure)| (token, side, is_sure)))
+            .filter(|&(token, _, is_sure)| {
+                !is_no_label(token) && (is_sure || is_constant(token) || self.first_marks.len() < 2)
+            })
+            .collect();
+        let signatures: Vec<String> = lines.iter().map(|line| players.signature(line)).collect();
+        if named.is_empty() {
+            // "Crosses win", where that is what the other side's wins say.
+            let goes_with = |side| signatures.iter().any(|signature| self.goes_with(signature, side));
+            let has_own_line = self.lines[winner].lines().any(|signature| self.goes_with(signature, winner));
+            let is_wrong = goes_with(loser) && !goes_with(winner) && has_own_line && self.first_marks.len() < 2;
+            return if is_wrong && self.labels.lines().next().is_none() { Naming::Loser } else { Naming::Fair };
+        }
+        let called: HashSet<usize> =
+            lines.iter().flat_map(|line| called_winner(&players, line, &is_no_label)).collect();
+        let names_the_loser = named.iter().filter(|(_, side, _)| *side == loser).count();
+        if !called.contains(&loser) && (called.contains(&winner) || names_the_loser == 0) {
+            return Naming::Fair;
+        }
+        // One label for both sides is wrong whoever it means, but a few games may all have had one winner.
+        let both_have_won = self.lines.iter().all(Tally::has_several);
+        let is_sure = named.iter().all(|&(token, _, is_sure)| is_sure || (both_have_won && is_constant(token)));
+        let serves_both = names_the_loser == named.len()
+            && signatures.iter().any(|line| line.contains('{') && self.lines[loser].share(line) > USUALLY);
+        let is_the_word_o = named.iter().all(|(token, ..)| *token == "o" && is_constant(token));
+        if is_the_word_o && called.is_empty() {
+            return Naming::Fair;
+        }
+        let may_be_a_word = is_the_word_o && lines.iter().any(|line| WORDS.beside_the_word_o.is_in(&line.tokens));
+        if is_sure && !may_be_a_word && !called.contains(&winner) && (called.contains(&loser) || serves_both) {
+            return Naming::Loser;
+        }
+        let roles = if winner == 0 { ["{winner}", "{loser}"] } else { ["{loser}", "{winner}"] };
+        Naming::Unclear(
+            lines.iter().flat_map(|line| players.rewritten(&line.tokens, roles)).collect::<Vec<_>>().join(" "),
+        )
+    }
+}
+
+/// The sides that a line calls the winner, by the longest clauses of it that are known.
+fn called_winner(players: &Players, line: &Line, is_no_label: &dyn Fn(&str) -> bool) -> Vec<usize> {
+    let side_called = |clause: &str| {
+        let tokens = tokens(clause);
+        (0..2).find(|&side| {
+            let roles = if side == 0 { ["A", "B"] } else { ["B", "A"] };
+            let words =
+                players.rewritten(&tokens, roles).into_iter().zip(&tokens).filter(|(_, token)| !is_no_label(token));
+            let mut classes: Vec<&str> = words.filter_map(|(word, _)| class_of(word)).collect();
+            classes.dedup();
+            WORDS.clauses.contains(&classes.join(" "))
+        })
+    };
+    let breaks = ["", ".,;!?。,!", ".,;!?。,!:-"];
+    let by_length =
+        breaks.map(|signs| line.text.split(|c| signs.contains(c)).filter_map(side_called).collect::<Vec<_>>());
+    by_length.into_iter().find(|sides| !sides.is_empty()).unwrap_or_default()
+}
+
+/// The word as the known clauses spell it; `None` for one that they leave out.
+fn class_of(word: &str) -> Option<&str> {
+    let classes = [("win", &WORDS.win), ("lose", &WORDS.lose), ("beat", &WORDS.beat)];
+    match classes.into_iter().find(|(_, words)| words.matches(word)) {
+        _ if word.starts_with(is_ideograph) && word.chars().count() > LONGEST_IDEOGRAPH_WORD => Some(word),
+        Some((class, _)) => Some(class),
+        None => {
+            (![&WORDS.filler, &WORDS.player, &WORDS.number].iter().any(|words| words.matches(word))).then_some(word)
+        }
+    }
+}
