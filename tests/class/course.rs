@@ -48,6 +48,7 @@ impl Course {
         course.write("reference/main.sh", reference);
         course.run(&["init", "hw5", "--reference", "reference"]);
         course.set("# run = \"./game\"", "run = \"sh main.sh\"");
+        course.set("proportional = true", "");
         course.add_fixture(fixture, input);
         course
     }

@@ -162,7 +162,8 @@ fn review_all_lets_a_person_overrule_the_judge() {
     course.hand_in_c("second", &format!("// Another file.\n{WRONG_SPOT}"));
     assert_lacks(&course.grade(), "to make");
     assert_eq!(course.cells("first", &["verdict"]), "fail");
-    assert_has(&course.run(&["class", "hw5", "class", "--review", "all"]), "1 decision to make");
+    assert_has(&course.run(&["class", "hw5", "class", "--review", "all"]), "4 decisions to make");
+    // The three fixtures that markBoard's driver loses are the same fault, and go with it.
     course.decide("accept", "wrong-board");
     course.grade();
     assert_eq!(course.cells("second", &["verdict", "markBoard"]), "pass 7");

@@ -17,10 +17,10 @@ fn solo_gives_partial_credit_by_rule() {
         ("correct", SOLO.to_owned(), "1 4 5 7 1 pending"),
         ("crlf", changed(SOLO, "\\n", "\\r\\n").replace('\n', "\r\n"), "1 4 5 7 1 pending"),
         ("spaced", changed(SOLO, " %d  %d  %d\\n", "%d %d %d \\n"), "1 4 5 7 1 pending"),
-        ("logic-bug", WRONG_SPOT.to_owned(), "1 4 5 3.5 1 pending"),
-        ("bug-and-wording", changed(WRONG_SPOT, "please enter", "Enter"), "1 4 5 3.5 pending pending"),
-        ("does-not-build", changed(SOLO, "return 0;", "return 0"), "0 pending pending pending pending pending"),
-        ("function-in-comment", renamed, "1 2 5 7 1 pending"),
+        ("logic-bug", WRONG_SPOT.to_owned(), "1 4 5 4 1 pending"),
+        ("bug-and-wording", changed(WRONG_SPOT, "please enter", "Enter"), "1 4 5 4 pending pending"),
+        ("does-not-build", changed(SOLO, "return 0;", "return 0"), "0 4 5 7 0 pending"),
+        ("function-in-comment", renamed, "1 3 5 7 1 pending"),
         ("open-answer", changed(SOLO, "return;", "{ puts(\"Digits!\"); return; }"), "1 4 5 7 1 pending"),
     ];
     let course = Course::of_variant("solo");
@@ -133,7 +133,7 @@ fn a_waived_finding_costs_nothing() {
     let course = Course::of_variant("solo");
     course.hand_in_c("wraps", &changed(SOLO, "if (spot >= 1 &&", "if (spot == 0) spot = 9;\nif (spot >= 1 &&"));
     course.grade();
-    assert_eq!(course.cells("wraps", &["verdict", "markBoard", "wording"]), "fail 5.25 1");
+    assert_eq!(course.cells("wraps", &["verdict", "markBoard", "wording"]), "fail 6 1");
     course.set("waive = []", "waive = [\"invalid-accepted\"]");
     assert_has(&course.grade(), "1 unchanged");
     assert_eq!(course.cells("wraps", &["verdict", "markBoard", "wording"]), "pass 7 1");

@@ -180,3 +180,23 @@ fn the_root_can_be_named_and_the_grader_tried_alone() {
     script().current_dir(course.path("")).env("AUTOGRADER_ROOT", autograder.path("")).assert().success();
     assert_eq!(json(&fs::read_to_string(autograder.path("results/results.json")).unwrap())["score"], 5.0);
 }
+
+#[test]
+fn a_driver_tells_a_right_function_from_a_wrong_one() {
+    let square = "def square(n):\n    return n * n\n";
+    let folder = folder_with(&[
+        ("lab/square.py", square),
+        ("lab/drivers/square.py", "print('Square:', square(int(input())))\n"),
+        ("lab/fixtures/two.txt", "2\n"),
+        ("lab/fixtures/two.toml", "driver = 'drivers/square.py'\n"),
+        ("lab/fixtures/three.txt", "3\n"),
+        ("lab/fixtures/three.toml", "driver = 'drivers/square.py'\n"),
+    ]);
+    if !has(&["python3"]) {
+        return;
+    }
+    grader().current_dir(&folder).args(["init", "lab", "--reference", "lab/square.py"]).assert().success();
+    let Some(autograder) = Autograder::of(&folder.path().join("lab")) else { return };
+    let score = |source: &str| autograder.grade(&[("mine.py", source)], 0)["score"].clone();
+    assert_eq!([score(square), score(&square.replace('*', "+"))], [3.0, 2.0]);
+}

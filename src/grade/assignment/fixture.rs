@@ -47,9 +47,11 @@ impl Fixture {
     pub fn write(&self, folder: &Path) -> Result<()> {
         let [input, settings] = files_of(&self.name).map(|file| folder.join(file));
         files::write(&input, self.lines.iter().flat_map(|line| [line, "\n"]).collect::<String>())?;
-        self.sample
+        self.own
+            .driver
             .iter()
-            .try_for_each(|sample| files::write_if_absent(&settings, setup::render(sample, &self.own.args)))
+            .try_for_each(|driver| files::write_if_absent(&folder.join(&driver.path), &driver.text))?;
+        setup::render(self.sample.as_deref(), &self.own).map_or(Ok(()), |text| files::write_if_absent(&settings, text))
     }
 }
 
@@ -83,6 +85,7 @@ pub(super) fn check_line(line: &str, number: usize) -> Result<()> {
 pub fn built_in(handout: &Handout) -> Result<Vec<Fixture>> {
     let fixture = |(name, bytes)| Ok(Fixture::new(name, read_input(bytes, Some(handout))?));
     let mut fixtures: Vec<_> = handout.fixtures().map(fixture).collect::<Result<_>>()?;
+    fixtures.extend(super::drivers::shipped(handout).into_iter().map(|(fixture, _)| fixture));
     fixtures.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(fixtures)
 }

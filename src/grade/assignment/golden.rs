@@ -57,6 +57,15 @@ pub fn are_the_same(old: &Snapshot, new: &Snapshot) -> bool {
 }
 
 pub fn of_handout(handout: &Handout, fixture: &Fixture) -> Result<Snapshot> {
+    if fixture.own.driver.is_some() {
+        let remedy = || {
+            format!(
+                "nothing can say what fixtures/{}.txt should show with its driver; set `reference` in assignment.toml",
+                fixture.name
+            )
+        };
+        return super::drivers::shipped_golden(handout, fixture).with_context(remedy);
+    }
     let body = handout.transcript(&fixture.lines)?;
     let typed_at = find_typed_lines(&body.lines().collect::<Vec<_>>(), &fixture.lines);
     Ok(snapshot(fixture, body, &typed_at))

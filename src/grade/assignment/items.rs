@@ -1,5 +1,7 @@
 //! The `[[item]]` tables of `assignment.toml`.
 
+use std::collections::{BTreeMap, HashSet};
+
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -27,6 +29,8 @@ pub struct ItemSettings {
     /// Stands for one such item for each fixture.
     #[serde(default)]
     each_fixture: bool,
+    #[serde(default)]
+    proportional: bool,
 }
 
 pub fn validate(items: &[Spanned<ItemSettings>], game: Option<Game>, file: &TomlFile) -> anyhow::Result<()> {
@@ -47,8 +51,21 @@ impl ItemSettings {
         self.functions.iter().filter_map(|entry| prescribe(entry))
     }
 
-    /// A hidden fixture's name is not given away.
-    pub fn expand(&self, cases: &[Case]) -> Vec<Item> {
+    /// A hidden fixture's name is not given away. One that tests any of `functions` counts only for that function.
+    pub fn expand(&self, all: &[Case], functions: &[Prescribed]) -> Vec<Item> {
+        let tests = |case: &Case, function: &Prescribed| {
+            case.setup.driver.as_ref().is_some_and(|driver| driver.tests(&function.name))
+        };
+        let own = |function: &Prescribed| {
+            all.iter().filter(|case| tests(case, function)).map(|case| case.name.clone()).collect::<Vec<_>>()
+        };
+        let drivers = self.prescribed().map(|function| (function.name.clone(), own(&function)));
+        let drivers: BTreeMap<_, _> = drivers.filter(|(_, fixtures)| !fixtures.is_empty()).collect();
+        let cases: &[Case] = &all
+            .iter()
+            .filter(|case| !functions.iter().any(|function| tests(case, function)))
+            .cloned()
+            .collect::<Vec<_>>();
         let item = |name: &str, cases: &[Case]| Item {
             name: one_line(name),
             title: one_line(if self.title.is_empty() { &self.name } else { &self.title }),
@@ -56,6 +73,9 @@ impl ItemSettings {
             checks: self.checks.clone(),
             functions: self.prescribed().map(|function| function.name).collect(),
             fixtures: cases.iter().map(|case| case.name.clone()).collect(),
+            drivers: drivers.clone(),
+            messages: count_messages(cases),
+            is_proportional: self.proportional,
         };
         let of_case = |(index, case): (usize, &Case)| {
             let label = if case.is_hidden { format!("hidden fixture #{}", index + 1) } else { case.name.clone() };
@@ -97,4 +117,12 @@ impl ItemSettings {
         };
         Some((key, message.to_owned()))
     }
+}
+
+/// Lines that have the same words are one message, and all that have none are one drawing.
+fn count_messages(cases: &[Case]) -> usize {
+    let words =
+        |line: &'_ str| line.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 1).collect::<String>();
+    let lines = cases.iter().flat_map(|case| &case.golden.screens).flat_map(|screen| screen.lines());
+    lines.filter(|line| !line.trim().is_empty()).map(words).collect::<HashSet<_>>().len()
 }

@@ -1,5 +1,6 @@
 //! An assignment folder, loaded into what to run (`Spec`) and what earns points (`Rubric`).
 
+pub mod drivers;
 pub mod fixture;
 pub mod golden;
 mod items;
@@ -43,6 +44,8 @@ pub struct Spec {
     /// For the runs that belong to no case.
     pub setup: Setup,
     pub cases: Vec<Case>,
+    /// Those that have a driver, which are not among `cases`.
+    pub driven: Vec<Case>,
     pub comparison: Comparison,
     pub functions: Vec<Prescribed>,
     /// No part of the key, since a run that ran out of time is not cached.
@@ -53,8 +56,17 @@ pub struct Spec {
 impl Spec {
     /// For a program that is checked with no assignment.
     pub fn rules_only() -> Spec {
-        let (recipe, setup, cases, comparison, functions) = Default::default();
-        Spec { recipe, game: Some(Game { handout: None }), setup, cases, comparison, functions, budget_seconds: None }
+        let (recipe, setup, cases, driven, comparison, functions) = Default::default();
+        Spec {
+            recipe,
+            game: Some(Game { handout: None }),
+            setup,
+            cases,
+            driven,
+            comparison,
+            functions,
+            budget_seconds: None,
+        }
     }
 }
 
@@ -70,8 +82,12 @@ impl Folder<'_> {
     }
 
     fn using(&mut self, name: impl Into<PathBuf>) -> PathBuf {
-        self.used.push(name.into());
-        self.path.join(&self.used[self.used.len() - 1])
+        let name = name.into();
+        // Several fixtures may have one driver.
+        if !self.used.contains(&name) {
+            self.used.push(name.clone());
+        }
+        self.path.join(name)
     }
 }
 
@@ -111,11 +127,17 @@ impl Assignment {
         mut golden: impl FnMut(&Fixture) -> Result<Golden>,
     ) -> Result<Assignment> {
         let items = || settings.items.iter().map(|item| item.get_ref());
+        let functions: Vec<Prescribed> = items().flat_map(|item| item.prescribed()).collect();
         let compares = items().any(|item| item.has(&Check::Wording));
         let (mut cases, mut unscored) = (Vec::new(), Unscored::default());
         for fixture in fixtures {
             let (is_hidden, end_input) = (settings.hides(&fixture.name), settings.end_input);
-            if !compares || settings.leaves_open(&fixture) {
+            let tests_a_function = fixture
+                .own
+                .driver
+                .as_ref()
+                .is_some_and(|driver| functions.iter().any(|function| driver.tests(&function.name)));
+            if !(compares || tests_a_function) || settings.leaves_open(&fixture) {
                 unscored.add(if compares { Reason::Open } else { Reason::NoItem }, fixture.name, is_hidden);
                 continue;
             }
@@ -123,6 +145,7 @@ impl Assignment {
             // A built-in handout does not say what happens when the input ends early.
             if settings.handout().is_some_and(Handout::is_built_in)
                 && fixture.sample.is_none()
+                && fixture.own.driver.is_none()
                 && !golden.ends_with(&Stop::Exited(0))
             {
                 unscored.add(Reason::Unfinished, fixture.name, is_hidden);
@@ -135,15 +158,20 @@ impl Assignment {
             !compares || !cases.is_empty(),
             "the assignment has no fixture to compare; put input files in fixtures/ and run `ttt-grade record`"
         );
+        drivers::hide(&mut cases);
+        let rubric = settings.rubric(&cases);
+        let (driven, cases): (Vec<Case>, Vec<Case>) = cases.into_iter().partition(|case| case.setup.driver.is_some());
+        let may_lack_a_start = cases.is_empty() && !driven.is_empty() && settings.game().is_none();
         let spec = Spec {
-            recipe: settings.recipe(),
+            recipe: Recipe { may_lack_a_start, ..settings.recipe() },
+            driven,
             game: settings.game(),
             setup,
             comparison: settings.comparison(&cases)?,
-            functions: items().flat_map(|item| item.prescribed()).collect(),
+            functions,
             budget_seconds: settings.budget_seconds.map(u32::from),
             cases,
         };
-        Ok(Assignment { name, rubric: settings.rubric(&spec.cases), spec, files: Vec::new(), unscored })
+        Ok(Assignment { name, rubric, spec, files: Vec::new(), unscored })
     }
 }

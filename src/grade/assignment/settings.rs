@@ -158,9 +158,10 @@ impl Settings {
     }
 
     pub(super) fn rubric(&self, cases: &[Case]) -> Rubric {
+        let prescribed: Vec<_> = self.items.iter().flat_map(|item| item.get_ref().prescribed()).collect();
         Rubric {
             handout: self.handout().and_then(Handout::variant).map(str::to_owned),
-            items: self.items.iter().flat_map(|item| item.get_ref().expand(cases)).collect(),
+            items: self.items.iter().flat_map(|item| item.get_ref().expand(cases, &prescribed)).collect(),
             waived: self.waive.iter().map(|kind| kind.get_ref().clone()).collect(),
             default_decision: (self.differences == Undecided::Reject).then_some(Decision::Reject),
             mend_cost: self.mend_cost.or(self.handout().and_then(Handout::mend_cost)).unwrap_or(USUAL_MEND_COST),
@@ -170,7 +171,7 @@ impl Settings {
 
     /// The handout does not say what should happen.
     pub fn leaves_open(&self, fixture: &Fixture) -> bool {
-        self.handout().is_some_and(|handout| !handout.settles(&fixture.lines))
+        fixture.own.driver.is_none() && self.handout().is_some_and(|handout| !handout.settles(&fixture.lines))
     }
 
     pub(super) fn hides(&self, fixture: &str) -> bool {

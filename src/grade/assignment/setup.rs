@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::Folder;
+use super::{Folder, drivers};
 use crate::base::files;
 use crate::base::toml_file::TomlFile;
 use crate::model::{DataFile, Setup};
@@ -31,6 +31,7 @@ struct FixtureSettings {
     #[serde(default)]
     outputs: Vec<Spanned<String>>,
     sample: Option<String>,
+    driver: Option<Spanned<String>>,
 }
 
 /// What an editor or a file manager leaves in a folder.
@@ -41,10 +42,10 @@ pub(super) fn is_litter(name: &str) -> bool {
 /// `name` is the settings file's, in the folder. Also returns the sample that the fixture was made from.
 pub(super) fn read_settings(folder: &mut Folder, name: &str) -> Result<(Setup, Option<String>)> {
     let path = folder.using(name);
-    parse(&files::read_text(&path)?.with_context(|| format!("cannot read {}", path.display()))?, &path)
+    parse(&files::read_text(&path)?.with_context(|| format!("cannot read {}", path.display()))?, &path, folder)
 }
 
-fn parse(text: &str, path: &Path) -> Result<(Setup, Option<String>)> {
+fn parse(text: &str, path: &Path, folder: &mut Folder) -> Result<(Setup, Option<String>)> {
     let (settings, file) = TomlFile::parse_or_first::<FixtureSettings>(text, path, FORMAT)?;
     let argument = |value: &Spanned<Value>| match value.get_ref() {
         Value::String(word) if !word.contains('\0') => Ok(word.clone()),
@@ -62,13 +63,23 @@ fn parse(text: &str, path: &Path) -> Result<(Setup, Option<String>)> {
         inner_path(path.get_ref()).ok_or_else(|| file.mistake(path.span(), advice))
     };
     let outputs = settings.outputs.iter().map(output).collect::<Result<_>>()?;
-    Ok((Setup { args, outputs, ..Setup::default() }, settings.sample))
+    let read_driver = |name: Spanned<String>| {
+        let path = inner_path(name.get_ref())
+            .context("a driver is a file in the assignment's folder, such as \"drivers/area.c\"");
+        path.and_then(|path| drivers::read(folder, path))
+            .map_err(|error| file.mistake(name.span(), &format!("{error:#}")))
+    };
+    let driver = settings.driver.map(read_driver).transpose()?;
+    Ok((Setup { driver, args, outputs, ..Setup::default() }, settings.sample))
 }
 
-/// The settings of a fixture that is made from a sample.
-pub(super) fn render(sample: &str, args: &[String]) -> String {
-    let args = if args.is_empty() { String::new() } else { format!("args = {}\n", Value::from(args.to_vec())) };
-    format!("format = {FORMAT}\nsample = {}\n{args}", Value::from(sample))
+/// The settings of a fixture that is made from a sample, or that has a driver.
+pub(super) fn render(sample: Option<&str>, setup: &Setup) -> Option<String> {
+    let (key, value) =
+        sample.map(|sample| ("sample", sample)).or(setup.driver.as_ref().map(|driver| ("driver", &*driver.path)))?;
+    let args =
+        if setup.args.is_empty() { String::new() } else { format!("args = {}\n", Value::from(setup.args.clone())) };
+    Some(format!("format = {FORMAT}\n{key} = {}\n{args}", Value::from(value)))
 }
 
 /// `None` if it could lead out of the folder. A `\` parts folders, as on Windows.
@@ -122,7 +133,8 @@ pub(super) fn digest(setup: &Setup) -> Option<String> {
     let args = setup.args.iter().flat_map(|word| ["arg", word]);
     let outputs = setup.outputs.iter().flat_map(|path| ["output", path]);
     let given = setup.files.iter().flat_map(|file| ["file", &file.path, &file.digest]);
-    let parts: Vec<&str> = args.chain(outputs).chain(given).collect();
+    let driver = setup.driver.iter().flat_map(|driver| ["driver", &driver.text]);
+    let parts: Vec<&str> = args.chain(outputs).chain(given).chain(driver).collect();
     (!parts.is_empty()).then(|| files::digest(&parts))
 }
 
@@ -131,7 +143,7 @@ mod tests {
     use super::*;
 
     fn parsed(text: &str) -> Result<Setup> {
-        parse(text, Path::new("a.toml")).map(|(setup, _)| setup)
+        parse(text, Path::new("a.toml"), &mut Folder::new(Path::new("."))).map(|(setup, _)| setup)
     }
 
     #[test]

@@ -60,6 +60,17 @@ pub fn run(arguments: Arguments) -> Result<u8> {
         );
         recipe.entry_point = Some(path);
     }
+    if let (Some(driver), Some(Ok(submission))) = (&fixture.own.driver, &submission) {
+        let mut joined = languages::drivers::join(submission, &recipe, &[driver], &[])?;
+        let transcript = match joined.failures.get(&driver.path) {
+            Some(failure) => failure.transcript(),
+            None => joined
+                .set_up(&fixture.setup())
+                .and_then(|()| joined.play(Pace::Fresh, &fixture.lines, end_input))?
+                .render(),
+        };
+        return super::print(&transcript).map(|()| 0);
+    }
     let built = match submission {
         Some(Ok(submission)) => languages::build(&submission, &recipe)?,
         Some(Err(Refusal::Student(reason) | Refusal::Unreadable(reason))) => Err(Failure::Errors(printable(&reason))),

@@ -29,7 +29,7 @@ pub fn coloured(grade: &Grade) -> String {
     if let (Verdict::Error, Some(reason)) = (grade.verdict, &grade.reason) {
         out += &format!("\nThe grader failed, which says nothing about the program: {reason}\n");
         let by_hand = grade.score.as_ref().filter(|score| score.status != Status::Unscored);
-        return out + &by_hand.map(score).unwrap_or_default() + &additions(&grade.additions);
+        return out + &by_hand.map(|points| score(points, grade)).unwrap_or_default() + &additions(&grade.additions);
     }
     out.extend(grade.entry_point.as_ref().map(|path| format!("Of its programs, {path} was played.\n")));
     let (costly, advice): (Vec<_>, Vec<_>) = grade.findings.iter().partition(|found| found.costs_points);
@@ -52,7 +52,7 @@ pub fn coloured(grade: &Grade) -> String {
         out += &format!("\n{HEADING}Advice{HEADING:#} (costs no points)\n");
         out.extend(advice.iter().map(|found| format!(" - {}\n", found.message)));
     }
-    out + &grade.score.as_ref().map(score).unwrap_or_default() + &additions(&grade.additions)
+    out + &grade.score.as_ref().map(|points| score(points, grade)).unwrap_or_default() + &additions(&grade.additions)
 }
 
 /// They carry on from the rows of the score.
@@ -140,7 +140,9 @@ pub fn difference(shown: &ShownDifference) -> String {
     )
 }
 
-fn score(score: &Score) -> String {
+fn score(score: &Score, grade: &Grade) -> String {
+    let findings = grade.findings.iter().map(|found| &*found.message);
+    let told: Vec<&str> = findings.chain(grade.doubts.iter().map(|doubt| &*doubt.reason)).collect();
     let pending =
         if score.pending_points > 0.0 { format!(", and {} pending", score.pending_points) } else { String::new() };
     let width = score.items.iter().map(|item| item.name.chars().count()).max().unwrap_or(0);
@@ -150,12 +152,9 @@ fn score(score: &Score) -> String {
             ItemStatus::Failed => (BAD, "lost"),
             ItemStatus::Pending => (OPEN, "pending"),
         };
-        // A finding or a difference has been told above.
-        let note = if item.notes.len() > item.causes.len() && item.status == ItemStatus::Failed {
-            item.notes.join(" ")
-        } else {
-            item.title.clone()
-        };
+        let untold: Vec<&str> = item.notes.iter().map(String::as_str).filter(|note| !told.contains(note)).collect();
+        let note =
+            if untold.is_empty() || item.status != ItemStatus::Failed { item.title.clone() } else { untold.join(" ") };
         format!(
             "  {style}{word:<7}{style:#} {:>9}  {:<width$}  {note}\n",
             format!("{}/{}", item.score, item.max_score),

@@ -209,6 +209,7 @@ pub fn grade_one<'c>(
     let student = &class.students()[index];
     let context = Context { rubric: Some(rubric), decisions, given_points: Some(&by_hand.points), target: "." };
     let mut grade = score::grade(&student.id, evidence, context);
+    score::foresee(&mut grade, evidence, context);
     let files = LazyCell::new(|| class.load(index).map(|submission| submission.files).unwrap_or_default());
     let code_at = |place: &Place| {
         let text = decode(&files.iter().find(|file| file.path == place.file)?.bytes);

@@ -18,8 +18,8 @@ const DIFF_TIME: std::time::Duration = std::time::Duration::from_secs(2);
 
 impl Examiner<'_> {
     pub(super) fn add_credit(&self, submission: &Submission, evidence: &mut Evidence) -> Result<()> {
-        let log =
-            evidence.findings.iter().find(|found| found.kind == Kind::BUILD_FAILED).map(|found| found.screen.clone());
+        let log = build_log(evidence);
+        self.drive(submission, log.as_deref(), evidence)?;
         let is_faultless = evidence.doubts.is_empty() && !evidence.findings.iter().any(Finding::is_failure);
         if is_faultless {
             return Ok(());
@@ -31,6 +31,7 @@ impl Examiner<'_> {
         }
         if let Some(mended) = mend::find(submission, &self.recipe_for(evidence), log.as_deref())? {
             let mut after = self.try_to_examine(&Subject::Files(&Ok(mended.submission.clone())))?;
+            self.drive(&mended.submission, build_log(&after).as_deref(), &mut after)?;
             after.source = excerpt(&mended.submission, &after);
             if evidence.defined.is_none() {
                 (evidence.defined, evidence.doubts) = (Some(BTreeMap::new()), Vec::new());
@@ -49,9 +50,13 @@ impl Examiner<'_> {
         Ok(())
     }
 
-    fn recipe_for(&self, evidence: &Evidence) -> Recipe {
+    pub(super) fn recipe_for(&self, evidence: &Evidence) -> Recipe {
         Recipe { entry_point: evidence.entry_point.clone(), ..self.spec.recipe.clone() }
     }
+}
+
+fn build_log(evidence: &Evidence) -> Option<String> {
+    evidence.findings.iter().find(|found| found.kind == Kind::BUILD_FAILED).map(|found| found.screen.clone())
 }
 
 /// The sources for a reviewer, with the one that was played first.

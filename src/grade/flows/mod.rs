@@ -3,6 +3,7 @@
 mod cache;
 pub mod class;
 mod credit;
+mod drivers;
 mod entry_points;
 pub mod examine;
 pub mod gradebook;

@@ -3,6 +3,7 @@
 mod command;
 mod companions;
 mod compiler;
+pub mod drivers;
 mod entry_points;
 mod ide;
 mod java;
@@ -82,6 +83,11 @@ type Outcome<T> = Result<Result<T, Failure>>;
 
 pub fn build(submission: &Submission, recipe: &Recipe) -> Outcome<Built> {
     let mut sources = sources(submission);
+    if recipe.may_lack_a_start
+        && let Some(whole) = drivers::with_a_start(submission, &sources)
+    {
+        return build(&whole, &Recipe { may_lack_a_start: false, ..recipe.clone() });
+    }
     sources.iter_mut().for_each(|source| source.is_chosen = recipe.entry_point.as_ref() == Some(&source.path));
     // A course folder may have two files of one name, and the nearer one is the program's.
     if let Some(chosen) = &recipe.entry_point {

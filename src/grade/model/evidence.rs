@@ -27,6 +27,8 @@ pub struct Evidence {
     pub differences: Vec<Difference>,
     /// The rubric's functions that are defined; `None` if there is no source to look in.
     pub defined: Option<BTreeMap<String, Definition>>,
+    /// Some trial passed that needed no driver.
+    pub passed_in_play: bool,
     pub report: Option<String>,
     /// The start of the sources, if a person may have to judge by them.
     pub source: String,
@@ -89,6 +91,8 @@ impl Kind {
     pub const WRONG_ANSWER: Kind = Kind::new("wrong-answer", Severity::Failure);
     pub const CRASH: Kind = Kind::new("crash", Severity::Failure);
     pub const HANG: Kind = Kind::new("hang", Severity::Failure);
+    pub const DRIVER_FAILED: Kind = Kind::new("driver-failed", Severity::Failure);
+    pub const NOT_JOINED: Kind = Kind::new("not-tested-alone", Severity::Advice);
     pub const WINDOWS_ONLY: Kind = Kind::new("windows-only", Severity::Advice);
 
     pub const fn new(name: &'static str, severity: Severity) -> Kind {

@@ -32,6 +32,12 @@ pub struct Grade {
     pub mend: Option<GradedMend>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub queries: Vec<Query>,
+    /// For staff only: the start of the sources, where a person may have to judge by them.
+    #[serde(skip)]
+    pub source: String,
+    /// For staff only, by open question: `most_points` if it is accepted, and if it is rejected.
+    #[serde(skip)]
+    pub outcomes: BTreeMap<String, [f64; 2]>,
     /// Only with a rubric.
     #[serde(flatten)]
     pub score: Option<Score>,

@@ -46,4 +46,7 @@ pub enum QueryKind {
     Mend,
     /// It does not build, and no mend was found.
     NoMend,
+    NameCase,
+    /// The game works, but a function fails its driver.
+    FailsAlone,
 }

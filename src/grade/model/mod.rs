@@ -3,6 +3,7 @@
 mod by_hand;
 mod case;
 mod comparison;
+mod driver;
 mod evidence;
 mod function;
 mod grade;
@@ -21,6 +22,7 @@ mod transcript;
 pub use by_hand::*;
 pub use case::*;
 pub use comparison::*;
+pub use driver::*;
 pub use evidence::*;
 pub use function::*;
 pub use grade::*;

@@ -71,6 +71,8 @@ pub struct Recipe {
     pub build: Option<String>,
     pub run: Option<String>,
     pub limits: Limits,
+    /// Only drivers call it.
+    pub may_lack_a_start: bool,
     /// The source to start, where several could be.
     #[serde(skip)]
     pub entry_point: Option<String>,

@@ -20,7 +20,6 @@ pub struct Rubric {
     pub late: Option<LateRule>,
 }
 
-/// Its checks and its functions each earn an equal share of its points.
 #[derive(Debug, Clone, Default)]
 pub struct Item {
     /// Unique in the rubric.
@@ -31,6 +30,12 @@ pub struct Item {
     pub functions: Vec<String>,
     /// Those whose transcripts its `wording` check covers.
     pub fixtures: Vec<String>,
+    /// By function, the fixtures whose drivers test it.
+    pub drivers: BTreeMap<String, Vec<String>>,
+    /// How many distinct lines the golden transcripts of its fixtures have, whatever their values.
+    pub messages: usize,
+    /// A share may be earned in part.
+    pub is_proportional: bool,
 }
 
 impl Item {

@@ -8,6 +8,8 @@ use crate::base::text::shell_word;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Setup {
+    /// Run in place of the program's own start.
+    pub driver: Option<super::Driver>,
     pub args: Vec<String>,
     /// Put where the program runs, in this order, over whatever is there.
     pub files: Vec<DataFile>,

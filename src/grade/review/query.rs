@@ -14,6 +14,8 @@ pub fn open(grade: &Grade) -> impl Iterator<Item = Question> {
 pub fn words(kind: QueryKind) -> (&'static str, &'static str, &'static str) {
     match kind {
         QueryKind::Mend => ("Mend", "grade the mended program", "grade it as it was handed in"),
+        QueryKind::NameCase => ("Name", "such names are fine", "they cost a little"),
+        QueryKind::FailsAlone => ("Function", "the function is fine", "it loses what its failed tests are worth"),
         QueryKind::NoMend => (
             "No mend",
             "the points so far are final",

@@ -37,6 +37,8 @@ pub struct Question {
     pub examples: Vec<(String, [String; 2])>,
     /// The items that hang on it, with their points.
     pub stakes: Vec<(String, f64)>,
+    /// For each student: the points that are within reach if it is accepted, and if it is rejected.
+    pub outcomes: Vec<[f64; 2]>,
 }
 
 impl Grade {
@@ -52,7 +54,7 @@ impl Grade {
             .map(|shown| of_difference(&shown.whole))
             .collect();
         for doubt in self.doubts.iter().filter(|doubt| doubt.decision.is_none()) {
-            let actual = format!("The grader is unsure. {}\n\n{}", doubt.reason, doubt.transcript);
+            let actual = format!("The grader is unsure. {}\n\n{}\n{}", doubt.reason, doubt.transcript, self.source);
             questions.push(ask(
                 &doubt.id,
                 Topic::Unsure,
@@ -82,6 +84,7 @@ impl Grade {
         for question in &mut questions {
             let items = self.items().iter().filter(|item| item.causes.contains(&question.id));
             question.stakes = items.map(|item| (item.name.clone(), item.max_score - item.score)).collect();
+            question.outcomes.extend(self.outcomes.get(&question.id));
         }
         questions
     }
@@ -97,6 +100,7 @@ pub(super) fn ask(id: &str, topic: Topic, summary: String, expected: String, act
         message: String::new(),
         examples: Vec::new(),
         stakes: Vec::new(),
+        outcomes: Vec::new(),
     }
 }
 
@@ -126,12 +130,23 @@ fn of_difference(difference: &Difference) -> Question {
 }
 
 impl Question {
+    /// On the items that the grader scores, if the student's other questions go their way.
+    pub fn describe_outcomes(&self) -> Option<String> {
+        let range = |answer: usize| {
+            let points = || self.outcomes.iter().map(|both| both[answer]);
+            let (least, most) = (points().reduce(f64::min)?, points().reduce(f64::max)?);
+            Some(if least == most { most.to_string() } else { format!("{least} to {most}") })
+        };
+        Some(format!("Points within reach: {} if accepted, {} if rejected", range(0)?, range(1)?))
+    }
+
     /// Takes in the same question about another student or another line.
-    pub fn merge(&mut self, other: Question) {
+    pub fn merge(&mut self, mut other: Question) {
+        self.outcomes.append(&mut other.outcomes);
         let look = |lines: &[String; 2]| lines.each_ref().map(|line| line.replace(char::is_numeric, ""));
         let shows_all = matches!(self.topic, Topic::Style | Topic::Whitespace | Topic::Unclear);
         if !shows_all && other.expected.len() < self.expected.len() {
-            *self = other;
+            *self = Question { outcomes: std::mem::take(&mut self.outcomes), ..other };
             return;
         }
         if (self.topic, other.topic) == (Topic::Whitespace, Topic::Style) {

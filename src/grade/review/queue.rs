@@ -153,9 +153,10 @@ fn describe(question: &Question, students: &[String]) -> String {
         who += &format!(" and {} more", students.len() - NAMES_SHOWN);
     }
     let stakes = question.stakes_in_words();
+    let outcomes = question.describe_outcomes().map_or(String::new(), |line| line + "\n");
     format!(
-        "{heading}: {}\nWho: {}: {who}\nAt stake for each: {stakes}\n\
-         Accept: {accept}; give the points. Reject: {reject}; withhold them. Skip: decide later.",
+        "{heading}: {}\nWho: {}: {who}\nAt stake for each: {stakes}\n{outcomes}\
+         Accept: {accept}. Reject: {reject}. Skip: decide later.",
         question.summary,
         count(students.len(), "student"),
     )

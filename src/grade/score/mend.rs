@@ -54,8 +54,8 @@ pub fn weigh(mut own: Grade, evidence: &Evidence, context: Context) -> Grade {
         own.findings.retain(|found| found.kind == Kind::BUILD_FAILED.name);
         own.findings.append(&mut mended.findings);
         own.mend = own.mend.map(|mend| GradedMend { applied: true, ..mend });
-        let Grade { games, doubts, differences, queries, score, .. } = mended;
-        own = Grade { games, doubts, differences, queries, score, ..own };
+        let Grade { games, doubts, differences, queries, source, score, .. } = mended;
+        own = Grade { games, doubts, differences, queries, source, score, ..own };
     } else if decision.is_none() && !was_seen {
         leave_open(&mut own, &mended, &question.id);
     }

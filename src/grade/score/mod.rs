@@ -1,10 +1,14 @@
 //! The rubric, the evidence and people's decisions make one result record. Nothing is run or read here.
 
 mod by_hand;
+mod checks;
 mod differences;
+mod functions;
 mod items;
 mod late;
 mod mend;
+mod outcomes;
+mod share;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +16,7 @@ use std::collections::BTreeMap;
 
 pub use by_hand::add_by_hand;
 pub use late::Lateness;
+pub use outcomes::foresee;
 
 use crate::base::files::digest;
 use crate::base::text::{one_line, printable, shell_word};
@@ -59,9 +64,12 @@ fn as_it_stands(submission: &str, evidence: &Evidence, context: Context) -> Grad
         report: evidence.report.clone(),
         mend: None,
         queries: Vec::new(),
+        source: evidence.source.clone(),
+        outcomes: BTreeMap::new(),
         score: None,
         additions: Default::default(),
     };
+    functions::ask(&mut grade, evidence, context);
     (grade.verdict, grade.reason) = match () {
         _ if evidence.error.is_some() => (Verdict::Error, evidence.error.clone()),
         _ if grade.findings.iter().any(|found| !found.advisory) => (Verdict::Fail, evidence.refusal.clone()),

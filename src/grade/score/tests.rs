@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::{Item, Status, Trial};
+use crate::model::{Definition, Item, Status, Trial};
 
 const SLIP: Kind = Kind::new("slip", Severity::Failure);
 
@@ -67,4 +67,33 @@ fn a_doubtful_ending_is_one_question_unless_it_was_decided_for_one_program() {
     assert_eq!(graded("a", Some("too bad"), &decisions).decision, Some(Decision::Reject));
     assert_eq!(graded("b", Some("too bad"), &decisions).decision, Some(Decision::Accept));
     assert_eq!(graded("b", Some("well done"), &decisions).decision, None);
+}
+
+#[test]
+fn an_item_in_proportion_earns_the_share_of_its_trials() {
+    let one_of_four = |is_proportional| {
+        move |evidence: &mut Evidence, rubric: &mut Rubric| {
+            evidence.trials.extend(["1", "2", "3"].map(|unit| Trial::passed(rule("b"), unit)));
+            evidence.trials.push(Trial { failed_by: vec!["slip".into()], ..Trial::passed(rule("b"), "4") });
+            evidence.findings.push(Finding { check: Some(rule("b")), ..Finding::plain(SLIP, "", "") });
+            rubric.items[2].is_proportional = is_proportional;
+        }
+    };
+    assert_eq!([true, false].map(|asked| points(one_of_four(asked), None).0[2]), [1.5, 0.0]);
+}
+
+#[test]
+fn a_function_that_play_vouches_for_loses_only_its_naming() {
+    let named = |found: Option<Definition>| {
+        let change = |evidence: &mut Evidence, rubric: &mut Rubric| {
+            evidence.defined = Some(found.iter().map(|found| ("f".into(), found.clone())).collect());
+            rubric.items[1].is_proportional = true;
+        };
+        points(change, None).0[1]
+    };
+    let right = Definition::default();
+    assert_eq!(named(Some(right.clone())), 2.0);
+    assert_eq!(named(None), 1.5);
+    assert_eq!(named(Some(Definition { other_signature: Some(Default::default()), ..right.clone() })), 1.75);
+    assert_eq!(named(Some(Definition { other_case: Some("F".into()), ..right })), 1.8);
 }

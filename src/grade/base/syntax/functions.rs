@@ -10,11 +10,15 @@ use super::{Grammar, Syntax, Token, TokenKind};
 /// What an unwritten function returns to quiet the compiler.
 const PLACEHOLDERS: [&str; 14] =
     ["", "0", "-1", "0.0", "true", "false", "True", "False", "null", "NULL", "nullptr", "None", "\"\"", "''"];
+/// In nodes above a function. Finding a parent takes time, so there is a bound.
+const DEEPEST_CLASS: usize = 8;
 const UNWRITTEN: [&str; 4] = ["pass", "...", "todo!", "unimplemented!"];
 
 #[derive(Debug, Clone)]
 pub struct Function {
     pub name: String,
+    /// The class that it is written in, after the classes around that one and a dot.
+    pub owner: Option<String>,
     /// All that comes before the body.
     pub heading: Range<usize>,
     pub body: Range<usize>,
@@ -82,11 +86,20 @@ impl Syntax<'_> {
         let body = definition.child_by_field_name("body")?.byte_range();
         Some(Function {
             name: self.text_of(name).to_owned(),
+            owner: self.owner(node),
             heading: node.start_byte()..body.start,
             signature: self.signature(definition, header, name, tokens),
             is_empty: is_empty(within(tokens, body.clone())),
             body,
         })
+    }
+
+    fn owner(&self, function: Node) -> Option<String> {
+        let outer = std::iter::successors(function.parent(), Node::parent).take(DEEPEST_CLASS);
+        let classes = outer
+            .filter(|node| node.kind() == "class_declaration")
+            .filter_map(|class| class.child_by_field_name("name"));
+        classes.map(|name| self.text_of(name).to_owned()).reduce(|inner, outer| format!("{outer}.{inner}"))
     }
 
     fn signature(&self, definition: Node, header: Node, name: Node, tokens: &[Token]) -> Option<Signature> {
@@ -154,6 +167,7 @@ fn by_shape(tokens: &[Token]) -> Vec<Function> {
         let (Some(name), [first, .., last]) = (name.map(|index| tokens[index]), body) else { return };
         found.push(Function {
             name: name.text.to_owned(),
+            owner: None,
             heading: name.start..first.start,
             body: first.start..last.range().end,
             signature: None,

@@ -10,6 +10,8 @@ use std::ops::{ControlFlow, Range};
 pub use functions::Function;
 use tree_sitter::{Node, ParseOptions, Parser, Tree};
 
+use super::text::pattern;
+
 /// A longer file is not parsed.
 const LONGEST: usize = 1 << 20;
 /// The parser is fed this many bytes at a time, so that its work can be counted.
@@ -164,6 +166,24 @@ impl<'a> Syntax<'a> {
         let blanked = tokens.filter(|token| matches!(token.kind, TokenKind::Quoted | TokenKind::Comment));
         splice(self.text, blanked.map(|token| (token.range(), " ")))
     }
+}
+
+/// Of the program that some text holds, if it holds one.
+pub fn guess_extension(text: &str) -> Option<&'static str> {
+    [
+        (pattern!(r"\bvoid\s+main\s*\(\s*(final\s+)?String"), "java"),
+        (pattern!(r"#\s*include\s*<\w+>|\busing\s+namespace\b"), "cpp"),
+        (pattern!(r"#\s*include\s*<"), "c"),
+        (pattern!(r"(?m)^\s*(def \w+\(.*\):|[Pp]rint\(.*\)|\w+ ?=.*\binput\(.*)\s*$"), "py"),
+    ]
+    .into_iter()
+    .find_map(|(sign, extension)| sign.is_match(text).then_some(extension))
+}
+
+/// Whether two names differ only as `initBoard`, `initboard` and `init_board` do.
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    let letters = |name: &str| name.replace('_', "").to_lowercase();
+    letters(one) == letters(other)
 }
 
 /// Replaces each range, in order. One that overlaps an earlier one is left out.

@@ -5,7 +5,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use crate::base::syntax::{Function, Grammar};
+use crate::base::syntax::{Function, Grammar, is_same_name};
 use crate::base::text::{one_line, pattern, shorten};
 use crate::model::{Definition, Prescribed};
 
@@ -35,12 +35,6 @@ pub fn find(prescribed: &[Prescribed], sources: &[Code]) -> BTreeMap<String, Def
         Some((wanted.name.clone(), all.min_by_key(flaws)?))
     };
     prescribed.iter().filter_map(best).collect()
-}
-
-/// Whether two names differ only as `initBoard`, `initboard` and `init_board` do.
-pub fn is_same_name(one: &str, other: &str) -> bool {
-    let letters = |name: &str| name.replace('_', "").to_lowercase();
-    letters(one) == letters(other)
 }
 
 fn compare(wanted: &Prescribed, own: &Function, code: &Code) -> Option<Definition> {

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 
 use super::reference::Reference;
 use super::{Recorded, Request};
-use crate::assignment::{Fixture, Folder, Settings, fixture, golden, own_game, setup};
+use crate::assignment::{Fixture, Folder, Settings, drivers, fixture, golden, own_game, setup};
 use crate::base::files;
 use crate::base::snapshot::{Snapshot, pending_path};
 use crate::checks::tictactoe::OwnGame;
@@ -44,14 +44,21 @@ impl<'a> Draft<'a> {
         draft.read_fixtures()?;
         // A reference may need `build` and `run`, which the teacher can only set after `init`.
         let has_work = !draft.fixtures.is_empty() || !request.samples.is_empty() || draft.settings.handout().is_some();
-        let build = |submission| Reference::build(submission, &draft.settings, request);
+        let build = |submission| Reference::build(submission, &draft.settings, &draft.fixtures, request);
         let mut reference = reference.filter(|_| has_work).map(build).transpose()?;
         let runs = draft.read_samples(reference.as_mut(), request)?;
         draft.add_the_games_fixtures(reference.as_mut(), &runs, is_new)?;
         let runs = draft.add_samples(runs);
         match &mut reference {
             Some(reference) => {
-                draft.snapshots = reference.record(&draft.fixtures, &draft.settings, &mut draft.notes)?
+                // A handout's own drivers say what it prescribes, whatever language the reference is in.
+                let shipped = |fixture: &Fixture| drivers::shipped_golden(draft.settings.handout()?, fixture);
+                let played: Vec<Fixture> =
+                    draft.fixtures.iter().filter(|fixture| shipped(fixture).is_none()).cloned().collect();
+                draft.snapshots = reference.record(&played, &draft.settings, &mut draft.notes)?;
+                draft.snapshots.extend(
+                    draft.fixtures.iter().filter_map(|fixture| Some((fixture.name.clone(), shipped(fixture)?))),
+                );
             }
             None => draft.record_without_a_reference()?,
         }

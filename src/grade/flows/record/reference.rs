@@ -12,6 +12,8 @@ use crate::assignment::varying::{self, Today};
 use crate::assignment::{Fixture, Settings, golden};
 use crate::base::snapshot::Snapshot;
 use crate::base::text::{one_line, pattern, shorten};
+use crate::languages::Failure;
+use crate::languages::drivers::Joined;
 use crate::model::{Pace, Program, Refusal, Setup, Stop, Submission, Transcript, is_dependency, missing_output};
 use crate::run::Runner;
 use crate::{intake, languages};
@@ -37,6 +39,7 @@ const MOST_NAMED: usize = 10;
 
 pub struct Reference {
     pub runner: Runner,
+    joined: Joined,
     /// By the look of its code. These only set how hard to look for what varies.
     uses_chance: bool,
     reads_the_clock: bool,
@@ -48,9 +51,17 @@ pub fn read(path: &Path) -> Result<Submission> {
 }
 
 impl Reference {
-    pub fn build(submission: &Submission, settings: &Settings, request: Request) -> Result<Reference> {
+    pub fn build(
+        submission: &Submission,
+        settings: &Settings,
+        fixtures: &[Fixture],
+        request: Request,
+    ) -> Result<Reference> {
         let mut recipe = settings.recipe();
         (request.confine)(&mut recipe.limits)?;
+        let drivers: Vec<_> = fixtures.iter().flat_map(|fixture| &fixture.own.driver).collect();
+        recipe.may_lack_a_start = !drivers.is_empty() && drivers.len() == fixtures.len();
+        let joined = languages::drivers::join(submission, &recipe, &drivers, &[])?;
         let built = languages::build(submission, &recipe)?.map_err(|failure| {
             anyhow!("the reference does not build; mend it first:\n{}", failure.transcript().trim_end())
         })?;
@@ -62,6 +73,7 @@ impl Reference {
         );
         Ok(Reference {
             runner: built.runner,
+            joined,
             uses_chance: chance.is_match(&code),
             reads_the_clock: clock.is_match(&code),
         })
@@ -109,6 +121,19 @@ impl Reference {
         Ok(snapshots)
     }
 
+    fn program_for(&mut self, fixture: &Fixture) -> Result<&mut dyn Program> {
+        let Some(driver) = &fixture.own.driver else { return Ok(&mut self.runner) };
+        match self.joined.failures.get(&driver.path) {
+            None => Ok(&mut self.joined),
+            Some(Failure::NoProgram) => {
+                bail!("{} needs a `main`, and must be in the language of the reference", driver.path)
+            }
+            Some(failure) => {
+                bail!("{} does not build with the reference:\n{}", driver.path, failure.transcript().trim_end())
+            }
+        }
+    }
+
     /// For each fixture, its plays that differ.
     fn play_again_and_again(&mut self, fixtures: &[Fixture], end_input: bool) -> Result<Vec<Vec<Transcript>>> {
         let span = match (self.reads_the_clock, self.uses_chance) {
@@ -127,8 +152,9 @@ impl Reference {
                 if plays.first().is_some_and(|first| matches!(first.stop(), Stop::Limited(_))) {
                     continue;
                 }
-                self.runner.set_up(&Setup { time_zone, ..fixture.setup() })?;
-                let play = self.runner.play(Pace::Fresh, &fixture.lines, end_input)?;
+                let program = self.program_for(fixture)?;
+                program.set_up(&Setup { time_zone, ..fixture.setup() })?;
+                let play = program.play(Pace::Fresh, &fixture.lines, end_input)?;
                 if !plays.contains(&play) {
                     plan = if plays.is_empty() { plan } else { OF_A_VARYING_PROGRAM };
                     plays.push(play);

@@ -4,6 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::HandIn;
+use crate::base::syntax::guess_extension;
+use crate::base::text::decode;
+use crate::intake::limits::{Allowance, FILE_BYTES};
 use crate::intake::tree::{Content, Node};
 use crate::intake::{IdentifierKind, Person, names};
 
@@ -34,7 +37,10 @@ pub fn hand_ins(nodes: Vec<Node>) -> Vec<HandIn> {
     }
     let mut hand_ins = Vec::new();
     for (label, nodes) in by_label {
-        let (mut extras, programs): (Vec<_>, Vec<_>) = nodes.into_iter().partition(is_stray);
+        let (mut extras, mut programs): (Vec<_>, Vec<_>) = nodes.into_iter().partition(is_stray);
+        if programs.is_empty() {
+            programs.extend(extras.iter().position(is_code_saved_as_text).map(|index| extras.remove(index)));
+        }
         // `ann.pdf` belongs with `ann.py`, unless there is an `ann.c` as well.
         let mut companions = Vec::new();
         if programs.len() == 1 {
@@ -52,6 +58,11 @@ pub fn hand_ins(nodes: Vec<Node>) -> Vec<HandIn> {
         hand_ins.extend(extras.iter().map(stray));
     }
     hand_ins
+}
+
+fn is_code_saved_as_text(node: &Node) -> bool {
+    let text = || node.read(&node.name, &mut Allowance::bytes(FILE_BYTES)).map(|file| decode(&file.bytes));
+    names::extension(&node.name) == "txt" && text().is_ok_and(|text| guess_extension(&text).is_some())
 }
 
 /// Whether a loose entry cannot be a submission by itself.

@@ -73,7 +73,13 @@ impl<'a> Complaint<'a> {
     pub fn repeats(&self, earlier: &Complaint) -> bool {
         match (self.unknown_name(), earlier.unknown_name()) {
             (Some(name), Some(earlier)) => name == earlier,
-            _ => self.message == earlier.message && self.quoted_line() == earlier.quoted_line(),
+            _ => {
+                // An edit may have added lines above it or below it.
+                let from_the_end =
+                    |one: &Complaint| one.line.map(|line| one.source.text.lines().count().saturating_sub(line));
+                let is_same_place = self.line == earlier.line || from_the_end(self) == from_the_end(earlier);
+                is_same_place && self.message == earlier.message && self.quoted_line() == earlier.quoted_line()
+            }
         }
     }
 

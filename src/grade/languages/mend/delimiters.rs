@@ -50,7 +50,9 @@ pub fn edits(complaint: &Complaint) -> Vec<Edit> {
         let edited = splice(text, [(candidate.range.clone(), &candidate.new)]);
         let Some(parsed) = Syntax::parse(grammar, &edited) else { continue };
         let likelihood = candidate.likelihood + NEEDLESS_PARENTHESES * parsed.needless_parentheses() as i32;
-        if parsed.damage() < damage.max(1) {
+        // Among other slips the parser may see no gain, though the compiler asks for this very mark.
+        let is_asked_for = complaint.message.contains("expected") && complaint.message.contains(&*candidate.new);
+        if parsed.damage() < damage.max(1) || (is_asked_for && weighed.is_empty() && !candidate.new.is_empty()) {
             weighed.push((parsed.damage(), -likelihood, Edit { slip: slip(text, &candidate), text: edited.clone() }));
         }
         if weighed.iter().filter(|(damage, ..)| *damage == 0).count() == SHORTLIST {

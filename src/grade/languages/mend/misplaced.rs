@@ -1,7 +1,7 @@
 //! Code that was handed in as a text file, or only inside the report.
 
 use crate::base::docx;
-use crate::base::syntax::Syntax;
+use crate::base::syntax::{Syntax, guess_extension};
 use crate::base::text::{decode, pattern};
 use crate::languages::Language;
 use crate::model::{Submission, SubmittedFile};
@@ -16,25 +16,17 @@ pub fn find(submission: &Submission) -> Option<(SubmittedFile, String)> {
             "txt" | "text" | "md" if !file.executable || !file.bytes.starts_with(b"#!") => decode(&file.bytes),
             _ => return None,
         };
-        let path =
-            if Language::of_file(stem).is_some() { stem.to_owned() } else { format!("{stem}.{}", extension(&text)?) };
+        let path = if Language::of_file(stem).is_some() {
+            stem.to_owned()
+        } else {
+            format!("{stem}.{}", guess_extension(&text)?)
+        };
         let bytes = without_prose(&text, Language::of_file(&path)?).into_bytes();
         let slip = format!("The code is only in {}; hand it in as a source file, such as {path}.", file.path);
         Some((SubmittedFile { path, bytes, executable: false }, slip))
     };
     let found = submission.files.iter().filter_map(code_in).filter(|(file, _)| submission.has_room_for(&file.path));
     found.max_by_key(|(file, _)| file.bytes.len())
-}
-
-fn extension(text: &str) -> Option<&'static str> {
-    [
-        (pattern!(r"\bvoid\s+main\s*\(\s*(final\s+)?String"), "java"),
-        (pattern!(r"#\s*include\s*<\w+>|\busing\s+namespace\b"), "cpp"),
-        (pattern!(r"#\s*include\s*<"), "c"),
-        (pattern!(r"(?m)^\s*(def \w+\(.*\):|[Pp]rint\(.*\)|\w+ ?=.*\binput\(.*)\s*$"), "py"),
-    ]
-    .into_iter()
-    .find_map(|(sign, extension)| sign.is_match(text).then_some(extension))
 }
 
 /// A report may have its prose before, after and between the functions.

@@ -6,6 +6,7 @@ mod complaint;
 mod delimiters;
 mod misplaced;
 mod names;
+mod salvage;
 mod supply;
 
 use std::collections::HashSet;
@@ -14,6 +15,7 @@ use std::time::Duration;
 use anyhow::Result;
 use complaint::Complaint;
 pub use complaint::windows_call;
+pub use salvage::salvage;
 
 use super::{Failure, Language, Source, build, python, sources};
 use crate::base::syntax::Grammar;

@@ -1,0 +1,181 @@
+//! The share that each prescribed function earns: what it does, less for how it is named.
+
+use super::Context;
+use super::checks::{Scorer, lost_to};
+use super::share::{Reason, Share, State};
+use crate::base::files::digest;
+use crate::model::{Check, Decision, Definition, Evidence, Grade, GradedFinding, Item, Query, QueryKind, Rubric};
+
+/// What it costs to lack a function whose work the item's checks show to be done elsewhere. With no checks, it costs all.
+const MISSING: f64 = 0.25;
+/// Of that, what another signature costs.
+const OTHER_SIGNATURE: f64 = 0.5;
+/// Of the function's points.
+const OTHER_CASE: f64 = 0.1;
+
+impl Scorer<'_> {
+    /// In an item that is not in proportion, where its checks have shares of their own.
+    pub fn whole_function(&self, name: &str, item: &Item) -> Share {
+        self.naming(name, 1.0).of(self.drivers(name, item).unwrap_or(Share::WHOLE)).all_or_nothing()
+    }
+
+    /// In an item that is in proportion. Its checks stand in for drivers that could not be joined.
+    pub fn function(&self, name: &str, item: &Item) -> Share {
+        let played = || Share::mean(item.checks.iter().map(|check| self.check(check, item)));
+        let work = match self.drivers(name, item) {
+            // With every function right, a fault in play is the start's.
+            Some(driven) if self.every_function_is_right() => {
+                let checks = item.checks.iter().filter_map(|check| self.tried(check, item));
+                Share::mean(checks.chain([driven])).unwrap_or(Share::WHOLE)
+            }
+            Some(driven) => driven,
+            None => played().unwrap_or_else(|| self.seen_to_work(name, item)),
+        };
+        // No answer to a doubt can show that an empty function works.
+        let is_empty = self.definition(name).is_some_and(|found| found.is_empty);
+        let work = if is_empty && !self.grade.doubts.is_empty() {
+            Share { sure: 0.0, most: 0.0, reasons: Vec::new() }
+        } else {
+            work
+        };
+        self.naming(name, if item.checks.is_empty() { 1.0 } else { MISSING }).of(work)
+    }
+
+    fn definition(&self, name: &str) -> Option<&Definition> {
+        self.evidence.defined.as_ref()?.get(name)
+    }
+
+    fn naming(&self, name: &str, missing: f64) -> Share {
+        let lost =
+            |part, flaw: &str| Share::less(part, [Reason::new(State::Lost, format!("The function {name} {flaw}."))]);
+        let found = match self.definition(name) {
+            None if self.evidence.defined.is_some() => return lost(missing, "is not defined"),
+            None if self.evidence.built => {
+                return Share::less(
+                    missing,
+                    [Reason::new(State::Pending, "There is no source in which to look for the functions.")],
+                );
+            }
+            None => return Share::unless(self.doubts(None).into_iter().chain(self.our_fault())),
+            Some(found) if found.is_empty => return lost(missing, "is empty"),
+            Some(found) => found,
+        };
+        let signature = found
+            .other_signature
+            .as_ref()
+            .map(|[own, wanted]| lost(missing * OTHER_SIGNATURE, &format!("is `{own}`, and should be `{wanted}`")));
+        let case = found.other_case.as_ref().zip(self.query(QueryKind::NameCase)).map(|(own, query)| {
+            Reason::decided(query.decision, &format!("The function {name} is spelled {own}."), &query.id)
+        });
+        signature.unwrap_or(Share::WHOLE).of(Share::less(OTHER_CASE, case))
+    }
+
+    fn drivers(&self, name: &str, item: &Item) -> Option<Share> {
+        self.transcripts(item.drivers.get(name)?, item)
+    }
+
+    /// For a function that neither a driver nor a check speaks for.
+    fn seen_to_work(&self, name: &str, item: &Item) -> Share {
+        let Evidence { built, passed_in_play, findings, trials, .. } = self.evidence;
+        let nothing_was_asked = *built && trials.is_empty() && findings.is_empty() && !item.drivers.contains_key(name);
+        let in_the_way = self.untested();
+        match () {
+            _ if *passed_in_play => Share::WHOLE,
+            _ if nothing_was_asked || !in_the_way.reasons.is_empty() || self.was_overruled() => in_the_way,
+            _ => Share::unless([Reason::new(State::Lost, format!("The function {name} was not seen to work."))]),
+        }
+    }
+
+    fn was_overruled(&self) -> bool {
+        self.grade.findings.iter().any(|found| found.waived)
+            || self.grade.doubts.iter().any(|doubt| doubt.decision == Some(Decision::Accept))
+    }
+
+    fn every_function_is_right(&self) -> bool {
+        let mut names = self.rubric.items.iter().flat_map(|item| &item.functions);
+        names.all(|name| self.definition(name).is_some_and(|found| !found.is_empty))
+            && !self.grade.findings.iter().any(|found| found.costs_points && fails_a_function(found, self.rubric))
+    }
+
+    fn query(&self, kind: QueryKind) -> Option<&Query> {
+        self.grade.queries.iter().find(|query| query.kind == kind)
+    }
+
+    pub fn wrong_answer(&self, found: &GradedFinding) -> Reason {
+        match self
+            .query(QueryKind::FailsAlone)
+            .filter(|query| query.decision.is_none() && fails_a_function(found, self.rubric))
+        {
+            Some(query) => Reason::decided(
+                None,
+                "The game works, but this function does not by itself. That awaits review.",
+                &query.id,
+            ),
+            None => lost_to(found),
+        }
+    }
+}
+
+fn fails_a_function(found: &GradedFinding, rubric: &Rubric) -> bool {
+    rubric.items.iter().flat_map(|item| item.drivers.values().flatten()).any(|fixture| found.loses(fixture))
+}
+
+/// Adds the questions that the functions raise.
+pub fn ask(grade: &mut Grade, evidence: &Evidence, context: Context) {
+    let Some(rubric) = context.rubric else { return };
+    let query = |kind, id: String, summary: &str, sides| Query {
+        kind,
+        summary: summary.into(),
+        sides,
+        decision: context.decisions.get(&id).copied(),
+        id,
+    };
+    let written = evidence.defined.iter().flatten().filter(|(_, found)| !found.is_empty);
+    let (wanted, own): (Vec<&str>, Vec<&str>) =
+        written.filter_map(|(name, found)| Some((&**name, found.other_case.as_deref()?))).unzip();
+    if !wanted.is_empty() {
+        let summary = "A function is named as prescribed but for its capitals or underscores.";
+        grade.queries.push(query(
+            QueryKind::NameCase,
+            digest(&["name case"]),
+            summary,
+            [wanted.join("\n"), own.join("\n")],
+        ));
+    }
+
+    // Functions may agree among themselves on what the handout meant otherwise, which only a person can weigh.
+    let is_a_rule = |found: &&GradedFinding| found.whole.is_none() && matches!(found.area, Check::Rule(_));
+    let plays_rightly = grade.games > 0
+        && grade.doubts.iter().all(|doubt| doubt.decision == Some(Decision::Accept))
+        && grade.findings.iter().filter(is_a_rule).all(|found| found.advisory);
+    let failures: Vec<GradedFinding> = grade
+        .findings
+        .iter()
+        .filter(|found| found.costs_points && fails_a_function(found, rubric))
+        .map(GradedFinding::revealed)
+        .collect();
+    if !plays_rightly || failures.is_empty() {
+        return;
+    }
+    let side = |text: fn(&GradedFinding) -> &str| {
+        let runs = failures
+            .iter()
+            .map(|found| format!("[{}]\n{}\n", found.fixture.as_deref().unwrap_or(""), text(found).trim_end()));
+        runs.collect::<String>() + "\n" + &evidence.source
+    };
+    let sides = [side(|found| found.expected.as_deref().unwrap_or("")), side(|found| &found.screen)];
+    let summary = "The game follows the rules, but a function fails when it is called alone.";
+    let mut query = query(QueryKind::FailsAlone, digest(&["fails alone", &evidence.digest]), summary, sides);
+    // The driver has met what was waived in play.
+    query.decision = query.decision.or(grade
+        .findings
+        .iter()
+        .filter(is_a_rule)
+        .any(|found| found.waived)
+        .then_some(Decision::Accept));
+    for found in grade.findings.iter_mut().filter(|found| found.costs_points && fails_a_function(found, rubric)) {
+        found.waived = query.decision == Some(Decision::Accept);
+        (found.advisory, found.costs_points) = (true, !found.waived);
+    }
+    grade.queries.push(query);
+}

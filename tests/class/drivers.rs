@@ -1,0 +1,113 @@
+//! Functions that are tested one by one.
+
+use crate::common::has;
+use crate::course::{Course, SOLO, assert_has, assert_lacks, changed};
+use crate::mends::accept_all;
+
+const AREA: &str = "int area(int w, int h) { return w * h; }\nint rim(int w, int h) { return 2 * (w + h); }\n";
+const DRIVER: &str =
+    "#include <stdio.h>\nint NAME(int, int);\nint main(void) { printf(\"NAME: %d %d\\n\", NAME(2, 3), NAME(4, 5)); }\n";
+
+/// One point for building, and one for the driver of each of `area` and `rim`.
+fn lab(reference: (&str, &str), extension: &str, driver: &str) -> Course {
+    let course = Course::empty();
+    course.write(&format!("hw5/{}", reference.0), reference.1);
+    for name in ["area", "rim"] {
+        course.write(&format!("hw5/drivers/{name}.{extension}"), driver.replace("NAME", name));
+        course.write(&format!("hw5/fixtures/{name}.txt"), "");
+        course.write(&format!("hw5/fixtures/{name}.toml"), format!("driver = \"drivers/{name}.{extension}\"\n"));
+    }
+    course.run(&["init", "hw5", "--reference", &format!("hw5/{}", reference.0)]);
+    course
+}
+
+fn points(course: &Course, student: &str) -> String {
+    course.cells(student, &["builds", "transcript: area", "transcript: rim"])
+}
+
+#[test]
+fn a_c_driver_fails_only_the_function_that_is_wrong_or_missing() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let course = lab(("shapes.c", AREA), "c", DRIVER);
+    assert_has(&course.read("hw5/snapshots/area.snap"), "area: 6 20\n[exit 0]");
+    course.write("class/right.c", format!("static {AREA}int main(void) {{ return 7; }}"));
+    course.write("class/wrong.c", changed(AREA, "w * h", "w + h"));
+    course.write("class/missing.c", changed(AREA, "int rim", "int edge"));
+    course.write("class/broken.c", changed(AREA, "w * h", "width * h"));
+    accept_all(&course);
+    let all = ["right", "wrong", "missing", "broken"].map(|student| points(&course, student));
+    assert_eq!(all, ["1 1 1", "1 0 1", "1 1 0", "0 0 1"]);
+    assert_has(&course.read("hw5/results/wrong.txt"), "area: 5 9");
+
+    course.set("hidden = []", "hidden = [\"rim\"]");
+    course.grade();
+    assert_lacks(&course.read("hw5/results/missing.txt"), "rim");
+    course.edit("hw5/drivers/area.c", "2, 3", "1, 3");
+    assert_has(&course.refused(&["class", "hw5", "class"]), "ttt-grade record");
+    course.edit("hw5/fixtures/area.toml", "area.c", "are.c");
+    assert_has(&course.refused(&["record", "hw5"]), "are.c does not exist");
+}
+
+#[test]
+fn a_python_driver_does_not_start_the_students_script() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let shapes = "SIDES = 2\ndef area(w, h): return w * h\ndef rim(w, h): return SIDES * (w + h)\n";
+    let course = lab(("shapes.py", shapes), "py", "from shapes import NAME\nprint('NAME:', NAME(2, 3), NAME(4, 5))\n");
+    course
+        .write("class/eager.py", format!("print('Hello')\nw = int(input())\n{shapes}while True: print(area(w, w))\n"));
+    course.write("class/wrong.py", changed(shapes, "SIDES = 2", "SIDES = 3"));
+    course.grade();
+    assert_eq!(["eager", "wrong"].map(|student| points(&course, student)), ["1 1 1", "1 1 0"]);
+}
+
+#[test]
+fn a_java_driver_finds_the_method_in_any_class() {
+    if !has(&["javac"]) {
+        return;
+    }
+    let driver =
+        "class Main { public static void main(String[] a) { System.out.println(\"NAME: \" + Solution.NAME(2, 3)); } }";
+    let reference = format!("class Shapes {{ {} }}", AREA.replace("\nint", "\nstatic int"));
+    let course = lab(("Shapes.java", &reference), "java", driver);
+    let own = changed(AREA, "w * h", "w + h").replace("int rim", "private int Rim");
+    course.write("class/ann/Main.java", format!("package hw; public class Main {{ {own} }}"));
+    course.grade();
+    assert_eq!(points(&course, "ann"), "1 0 1");
+}
+
+#[test]
+fn each_function_of_solo_earns_its_points_by_what_it_does() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let (head, main) = (SOLO.find("void markBoard").unwrap(), SOLO.find("int main").unwrap());
+    let with_mark = |mark: &str| [&SOLO[..head], mark, &SOLO[main..]].concat();
+    let stubs =
+        ["init", "print", "mark"].map(|verb| format!("void {verb}Board(void) {{ }}\n")).concat() + &SOLO[main..];
+    let programs = [
+        (
+            "from-zero",
+            changed(SOLO, "spot + 1;", "spot;").replace(" && board[(spot - 1) / 3][(spot - 1) % 3] != 0", ""),
+            "1 2 5 7",
+        ),
+        ("unfinished", with_mark("void markBoard(void) { }\n"), "1 4 5 0"),
+        ("unwritten", with_mark(""), "0 4 5 0"),
+        ("stubs", stubs, "1 0 0 0"),
+        ("small-letters", SOLO.replace("Board", "board"), "1 4 5 7"),
+    ];
+    let course = Course::of_variant("solo");
+    programs.iter().for_each(|(student, source, _)| course.hand_in_c(student, source));
+    course.hand_in_c("one-line", &changed(SOLO, "%d\\n", "%d "));
+    course.grade();
+    assert_has(&course.read("hw5/results/one-line.txt"), "2.5/5  printBoard");
+    assert_eq!(course.standing("small-letters"), "16.4 pending");
+    accept_all(&course);
+    for (student, _, points) in programs {
+        assert_eq!(course.cells(student, &["skeleton", "initBoard", "printBoard", "markBoard"]), points, "{student}");
+    }
+    assert_has(&course.read("hw5/results/stubs.txt"), "The function markBoard is empty.");
+}
