@@ -21,6 +21,7 @@ use serde::Serialize;
 pub use settings::Settings;
 use unscored::{Reason, Unscored};
 
+use crate::base::text::shell_word;
 use crate::checks::tictactoe::{Game, Handout};
 use crate::model::{Case, Check, Comparison, Golden, Prescribed, Recipe, Rubric, Setup, Stop};
 
@@ -54,6 +55,15 @@ pub struct Spec {
 }
 
 impl Spec {
+    fn replay_options(&self, folder: &Path) -> String {
+        let mut setups = self.cases.iter().map(|case| &case.setup).chain([&self.setup]);
+        if self.recipe.run.is_none() && setups.all(|setup| *setup == Setup::default()) {
+            return String::new();
+        }
+        let verbatim = if self.game.is_some() { "--verbatim " } else { "" };
+        format!("--assignment {} {verbatim}", shell_word(&folder.to_string_lossy()))
+    }
+
     /// For a program that is checked with no assignment.
     pub fn rules_only() -> Spec {
         let (recipe, setup, cases, driven, comparison, functions) = Default::default();
@@ -101,7 +111,9 @@ impl Assignment {
         let name = path.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let assignment =
             Assignment::assemble(name, settings, shared, fixtures, |fixture| golden::read(&mut folder, fixture))?;
-        Ok(Assignment { files: folder.used, ..assignment })
+        let rubric =
+            Rubric { replay_options: assignment.spec.replay_options(&path.canonicalize()?), ..assignment.rubric };
+        Ok(Assignment { files: folder.used, rubric, ..assignment })
     }
 
     pub fn built_in(handout: &'static Handout) -> Result<Assignment> {

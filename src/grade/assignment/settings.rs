@@ -160,6 +160,7 @@ impl Settings {
     pub(super) fn rubric(&self, cases: &[Case]) -> Rubric {
         let prescribed: Vec<_> = self.items.iter().flat_map(|item| item.get_ref().prescribed()).collect();
         Rubric {
+            replay_options: String::new(),
             handout: self.handout().and_then(Handout::variant).map(str::to_owned),
             items: self.items.iter().flat_map(|item| item.get_ref().expand(cases, &prescribed)).collect(),
             waived: self.waive.iter().map(|kind| kind.get_ref().clone()).collect(),

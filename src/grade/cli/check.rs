@@ -78,7 +78,7 @@ fn grade(arguments: &Arguments, mut spec: Spec, rubric: Option<&Rubric>) -> Resu
     };
     arguments.confinement.apply(&mut spec.recipe.limits)?;
     let evidence = examine(arguments, &spec)?;
-    let target = replay_target(arguments, &spec);
+    let target = replay_target(&arguments.target);
     let context = Context { rubric, decisions: &decisions, given_points: None, target: &target };
     Ok(score::grade(&name_of(&arguments.target), &evidence, context))
 }
@@ -116,18 +116,10 @@ fn examine(arguments: &Arguments, spec: &Spec) -> Result<Evidence> {
 }
 
 /// The shell words that name the program to `ttt-grade transcript`.
-fn replay_target(arguments: &Arguments, spec: &Spec) -> String {
-    let Target { path, command } = &arguments.target;
-    let target = match path {
+fn replay_target(Target { path, command }: &Target) -> String {
+    match path {
         Some(path) => shell_word(&path.to_string_lossy()),
         None => format!("-- {}", command.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")),
-    };
-    match arguments.assignment.as_ref().filter(|_| spec.recipe.run.is_some() || !spec.setup.files.is_empty()) {
-        Some(folder) if spec.game.is_some() => {
-            format!("--assignment {} --verbatim {target}", shell_word(&folder.to_string_lossy()))
-        }
-        Some(folder) => format!("--assignment {} {target}", shell_word(&folder.to_string_lossy())),
-        None => target,
     }
 }
 

@@ -94,7 +94,7 @@ pub fn finding(found: &GradedFinding) -> String {
         out += &format!("   The test {fixture} expects:\n{}   The program showed:\n", indent(expected, "   | "));
     }
     out += &indent(&found.screen, "   | ");
-    if !found.input.is_empty() {
+    if !found.replay.is_empty() && (!found.input.is_empty() || found.fixture.is_some()) {
         out += &format!("   Replay: {}\n", found.replay);
     }
     out

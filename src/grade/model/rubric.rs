@@ -10,6 +10,8 @@ use super::LateRule;
 pub struct Rubric {
     /// The name of the built-in handout that it goes by.
     pub handout: Option<String>,
+    /// What `ttt-grade transcript` must be told to run a program as the assignment does. Each is followed by a space.
+    pub replay_options: String,
     pub items: Vec<Item>,
     /// The names of the kinds of finding that cost nothing.
     pub waived: Vec<String>,

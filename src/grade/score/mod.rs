@@ -124,9 +124,13 @@ fn graded_finding(finding: &Finding, evidence: &Evidence, context: Context) -> G
     let words: Vec<String> = finding.input.iter().map(|line| shell_word(line)).collect();
     let start = evidence.entry_point.as_ref().map(|path| format!(" --entry-point {}", shell_word(path)));
     let end = start.unwrap_or_default() + if finding.end_input { " --eof" } else { "" };
-    let replay = match words.is_empty() {
-        true => format!("ttt-grade transcript{end} < /dev/null {}", context.target),
-        false => format!("printf '%s\\n' {} | ttt-grade transcript{end} {}", words.join(" "), context.target),
+    let target = format!("{}{}", context.rubric.map_or("", |rubric| &rubric.replay_options), context.target);
+    let replay = match finding.mismatch.as_ref().filter(|mismatch| mismatch.has_setup) {
+        // A built-in driver has no folder to be replayed from.
+        Some(_) if target == context.target => String::new(),
+        Some(mismatch) => format!("ttt-grade transcript --fixture={} {target}", shell_word(&mismatch.fixture)),
+        None if words.is_empty() => format!("ttt-grade transcript{end} < /dev/null {target}"),
+        None => format!("printf '%s\\n' {} | ttt-grade transcript{end} {target}", words.join(" ")),
     };
     let graded = GradedFinding {
         kind,

@@ -27,7 +27,7 @@ pub fn run<P: Program>(players: &mut [P], options: &Options, pace: Pace) -> Resu
         Search::Failed(no_game) => return without_a_game(&mut players[0], options, pace, no_game),
     };
     let standard = plan::standard(dialect.rules, dialect.move_format());
-    let exhaustive = options.exhaustive.then(|| plan::every_move(dialect.rules)).unwrap_or_default();
+    let exhaustive = if options.exhaustive { plan::every_move(dialect.rules) } else { Vec::new() };
     let exhaustive: Vec<Script> = exhaustive.iter().map(|game| plan::script(game)).collect();
     let planned = standard.len() + exhaustive.len();
     let batch = batch::Batch { options, pace, dialect: &dialect, planned };
