@@ -195,10 +195,11 @@ impl Winners {
         let serves_both = names_the_loser == named.len()
             && signatures.iter().any(|line| line.contains('{') && self.lines[loser].share(line) > USUALLY);
         let is_the_word_o = named.iter().all(|(token, ..)| *token == "o" && is_constant(token));
-        if is_the_word_o && called.is_empty() {
+        let has_the_word_o = lines.iter().any(|line| WORDS.beside_the_word_o.is_in(&line.tokens));
+        if is_the_word_o && has_the_word_o && called.is_empty() {
             return Naming::Fair;
         }
-        let may_be_a_word = is_the_word_o && lines.iter().any(|line| WORDS.beside_the_word_o.is_in(&line.tokens));
+        let may_be_a_word = is_the_word_o && (has_the_word_o || called.is_empty());
         if is_sure && !may_be_a_word && !called.contains(&winner) && (called.contains(&loser) || serves_both) {
             return Naming::Loser;
         }
@@ -234,6 +235,8 @@ fn class_of(word: &str) -> Option<&str> {
     match classes.into_iter().find(|(_, words)| words.matches(word)) {
         _ if word.starts_with(is_ideograph) && word.chars().count() > LONGEST_IDEOGRAPH_WORD => Some(word),
         Some((class, _)) => Some(class),
+        // An emoji.
+        None if word != "#" && !word.contains(char::is_alphanumeric) => None,
         None => {
             (![&WORDS.filler, &WORDS.player, &WORDS.number].iter().any(|words| words.matches(word))).then_some(word)
         }

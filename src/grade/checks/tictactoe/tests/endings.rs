@@ -25,6 +25,7 @@ fn only_a_whole_known_clause_accuses() {
     for (win, if_right, if_swapped) in [
         ("The game is over, {} wins!", "pass", "fail"),
         ("Congratulations {}, you have won!", "pass", "fail"),
+        ("🎉 {} wins! 🎉", "pass", "fail"),
         ("Game over! Winner: {}", "pass", "fail"),
         ("Sorry {loser}, you lose", "unsure", "pass"),
         ("{loser} has lost.", "pass", "fail"),
