@@ -63,7 +63,8 @@ fn a_program_that_ends_with_no_game_is_unfinished() {
         return;
     }
     let takes_moves_blindly = "for _ in range(9):\n    input('please enter spot: ')\n";
-    for (source, options) in [("", &[][..]), ("print('To do')", &[]), (takes_moves_blindly, &["--variant", "solo"])] {
+    for (source, options) in [("pass", &[][..]), ("print('To do')", &[]), (takes_moves_blindly, &["--variant", "solo"])]
+    {
         assert_eq!(kinds_in(&check(&[("game.py", source)], options).0, false), ["unfinished"].into(), "{source}");
     }
     assert_eq!(check(&[("game.py", "print('Usage: game.py MODE')")], &[]).0["verdict"], "unsure");

@@ -126,8 +126,11 @@ fn a_teachers_own_game_is_judged_and_compared() {
     course.hand_in_c("reworded", &changed(OWN_GAME, "has won.", "is the winner."));
     course.hand_in_c("x-starts", &changed(OWN_GAME, "mark = 'O';", "mark = 'X';"));
     course.hand_in_c("counts-from-0", &changed(OWN_GAME, "- '1'", "- '0'"));
+    let spots =
+        "if (strlen(entry) == 2 && *entry > '0') row = (*entry - '1') / 3, column = (*entry - '1') % 3;\nif (row < 0";
+    course.hand_in_c("takes-spots-too", &changed(OWN_GAME, "if (row < 0", spots));
     course.grade();
-    assert_eq!(course.standing("right"), "20 graded");
+    assert_eq!([course.standing("right"), course.standing("takes-spots-too")], ["20 graded"; 2]);
     assert_eq!(course.cells("misses-a-column", &["verdict", "wording"]), "fail 3");
     assert_eq!(course.cells("reworded", &["verdict", "wins", "wording"]), "pass 5 pending");
     assert_has(&course.read("hw5/results/x-starts.json"), "wrong-first-player");

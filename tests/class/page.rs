@@ -33,10 +33,13 @@ fn the_page_sorts_searches_and_keeps_text_as_text() {
     assert_eq!(seen["injected"], 0);
     assert_eq!(seen["links"], 0);
     assert_eq!(seen["byName"], json!([name, "s2", "s10", "Zoë"]));
-    assert_eq!(seen["byScore"], json!(["s10", "s2", name, "Zoë"]));
-    assert_eq!(seen["byScoreAgain"], json!(["Zoë", name, "s2", "s10"]));
+    assert_eq!(seen["byScore"], json!(["s2", "s10", name, "Zoë"]));
+    assert_eq!(seen["byScoreAgain"], json!(["Zoë", name, "s10", "s2"]));
     assert_eq!(seen["searches"], json!({"zoe": ["Zoë"], "FAIL s1": ["s10"], "nobody": []}));
-    assert_eq!(seen["byBug"], json!({"build-failed": ["s10"], "wrong-board": ["s2"], "wording": [name]}));
+    assert_eq!(
+        seen["byBug"],
+        json!({"build-failed": ["s10"], "wrong-board": ["s2"], "wrong-answer": ["s2"], "wording": [name]})
+    );
     assert_eq!(seen["focusAfterSlash"], "search");
     assert_eq!(seen["bars"], json!(["", "", "", "1", "", "", "", "1", "1", "1", ""]));
     assert_eq!(seen["board"], json!(["", "0", "", "", "", "", "", "", ""]));

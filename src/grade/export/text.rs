@@ -34,7 +34,8 @@ pub fn coloured(grade: &Grade) -> String {
     out.extend(grade.entry_point.as_ref().map(|path| format!("Of its programs, {path} was played.\n")));
     let (costly, advice): (Vec<_>, Vec<_>) = grade.findings.iter().partition(|found| found.costs_points);
     for (number, found) in costly.into_iter().enumerate() {
-        out += &format!("\n{BAD}{}. {}{BAD:#}: {}", number + 1, found.kind, finding(found));
+        let heading = found.fixture.as_ref().unwrap_or(&found.kind);
+        out += &format!("\n{BAD}{}. {heading}{BAD:#}: {}", number + 1, finding(found));
     }
     out.extend(grade.mend.iter().map(|found| format!("\n{}", mend(found))));
     for doubt in &grade.doubts {

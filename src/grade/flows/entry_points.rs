@@ -52,6 +52,8 @@ impl Examiner<'_> {
         let is_a_library = |source: &Source| sources.iter().any(|user| user.uses(source));
         candidates.sort_by_cached_key(|source| (!is_promising(source), is_a_library(source)));
 
+        // The unlikely ones share one budget, until one of them turns out to be a game.
+        let glance = Examiner { budget_seconds: Some(self.budget().div_ceil(MOST_PLAYED as u32)), ..*self };
         let mut all: Vec<Played> = Vec::new();
         for source in candidates.into_iter().take(MOST_PLAYED) {
             let mut games = all.iter().filter(|played| played.is_a_game());
@@ -61,7 +63,11 @@ impl Examiner<'_> {
             if is_part_of_a_game || (!is_promising(source) && games.any(|game| game.failure().is_none())) {
                 continue;
             }
-            let evidence = self.examine_from(subject, Some(&source.path))?;
+            let examiner = if is_promising(source) || all.is_empty() { *self } else { glance };
+            let mut evidence = examiner.examine_from(subject, Some(&source.path))?;
+            if evidence.ran_out_of_time && evidence.games > 0 && examiner.budget() < self.budget() {
+                evidence = self.examine_from(subject, Some(&source.path))?;
+            }
             all.push(Played { evidence, resembles_a_game: is_promising(source) });
         }
         all.sort_by_key(Played::rank);

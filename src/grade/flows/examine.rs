@@ -125,14 +125,19 @@ impl Examiner<'_> {
         )
     }
 
+    /// In seconds.
+    pub(super) fn budget(&self) -> u32 {
+        let default =
+            if self.exhaustive { EXHAUSTIVE_BUDGET } else { self.spec.budget_seconds.unwrap_or(STANDARD_BUDGET) };
+        self.budget_seconds.unwrap_or(default)
+    }
+
     fn judge(&self, game: Game, runners: &mut Vec<Runner>) -> Result<Judgement> {
         runners[0].set_up(&self.spec.setup)?;
         for _ in 1..self.jobs {
             runners.push(runners[0].twin()?);
         }
-        let default =
-            if self.exhaustive { EXHAUSTIVE_BUDGET } else { self.spec.budget_seconds.unwrap_or(STANDARD_BUDGET) };
-        let budget = Duration::from_secs(self.budget_seconds.unwrap_or(default).into());
+        let budget = Duration::from_secs(self.budget().into());
         let stopwatch = Stopwatch::start();
         let options = tictactoe::Options {
             handout: game.handout,

@@ -149,11 +149,11 @@ pub fn is_compact(source: &Source) -> bool {
 
 /// One that is not public, not static or without parameters.
 pub fn has_new_main(source: &Source) -> bool {
-    let classic = pattern!(
+    let usual = pattern!(
         r"\b(public\s[\w\s]*\bstatic|static\s[\w\s]*\bpublic|interface\s(?s:.*)\bstatic)\s[\w\s]*\bmain\s*\(\s*[^\s)]"
     );
     let any = pattern!(r"\bvoid\s+main\s*\((\s*\)|[^,)]*(\[|\.\.\.))");
-    any.is_match(&source.code) && !classic.is_match(&source.code)
+    any.is_match(&source.code) && !usual.is_match(&source.code)
 }
 
 fn file_class(source: &Source) -> String {

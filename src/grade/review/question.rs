@@ -31,7 +31,6 @@ pub struct Question {
     pub expected: String,
     pub actual: String,
     /// The reference's message that a difference is about, as a template; or empty.
-    #[allow(dead_code, reason = "the desk groups by it")]
     pub message: String,
     /// Of a difference: where each was seen, and its two sides.
     pub examples: Vec<(String, [String; 2])>,
@@ -53,15 +52,11 @@ impl Grade {
             })
             .map(|shown| of_difference(&shown.whole))
             .collect();
+        let is_a_game = self.variant.is_some() || self.games > 0;
+        let right = if is_a_game { "A game that follows the rules." } else { "A program that does what is asked." };
         for doubt in self.doubts.iter().filter(|doubt| doubt.decision.is_none()) {
             let actual = format!("The grader is unsure. {}\n\n{}\n{}", doubt.reason, doubt.transcript, self.source);
-            questions.push(ask(
-                &doubt.id,
-                Topic::Unsure,
-                doubt.reason.clone(),
-                "A game that follows the rules.".into(),
-                actual,
-            ));
+            questions.push(ask(&doubt.id, Topic::Unsure, doubt.reason.clone(), right.into(), actual));
         }
         for found in self.findings.iter().filter(|found| findings_too && found.decision.is_none() && found.costs_points)
         {
@@ -72,13 +67,7 @@ impl Grade {
                 continue;
             }
             let actual = format!("{message}\nTyped: {}\n\n{screen}", input.join(" / "));
-            questions.push(ask(
-                &found.id,
-                Topic::Finding,
-                format!("{kind}: {message}"),
-                "A game that follows the rules.".into(),
-                actual,
-            ));
+            questions.push(ask(&found.id, Topic::Finding, format!("{kind}: {message}"), right.into(), actual));
         }
         questions.extend(super::query::open(self));
         for question in &mut questions {

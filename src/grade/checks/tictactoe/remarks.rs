@@ -3,13 +3,13 @@
 use anyhow::Result;
 
 use super::finding::{Area, FaultKind};
-use super::learn::Dialect;
-use super::play::{BoardChange, Record};
+use super::learn::{Dialect, Scheme};
+use super::play::{BoardChange, Record, play};
 use super::position::Rules;
 use super::stages::mark_name;
 use super::words::NAMES;
-use super::{Handout, Judgement, unplayable};
-use crate::model::{Finding, Program, Stop};
+use super::{Handout, Judgement, plan, unplayable};
+use crate::model::{Finding, Pace, Program, Stop};
 
 /// What a handout may ask for, as units of its check.
 const DEMANDS: [(FaultKind, &str); 3] = [
@@ -19,13 +19,35 @@ const DEMANDS: [(FaultKind, &str); 3] = [
 ];
 
 /// `games` were all played without a fault, and the first of them in a fresh process.
-pub fn add(handout: Option<&Handout>, dialect: &Dialect, games: &[&Record], judgement: &mut Judgement) {
-    let findings = of(handout, dialect, games);
+pub fn add(
+    player: &mut dyn Program,
+    handout: Option<&Handout>,
+    dialect: &Dialect,
+    games: &[&Record],
+    judgement: &mut Judgement,
+) -> Result<()> {
+    let mut findings = of(handout, dialect, games);
+    let scheme = findings.iter().position(|finding| finding.kind == FaultKind::WrongInputScheme.kind());
+    if let Some((index, handout)) = scheme.zip(handout)
+        && also_takes(player, handout, dialect)?
+    {
+        findings.remove(index);
+    }
     for (kind, unit) in DEMANDS {
         let failed_by = findings.iter().any(|finding| finding.kind == kind.kind()).then_some(kind);
         judgement.trials.add(Area::Handout, unit, failed_by);
     }
     judgement.findings.extend(findings);
+    Ok(())
+}
+
+/// A program may take `b2` as well as the `B2` that was found first.
+fn also_takes(player: &mut dyn Program, handout: &Handout, dialect: &Dialect) -> Result<bool> {
+    const MOVES: [usize; 4] = [1, 3, 8, 2];
+    let scheme = Scheme::Labels((0..9).filter_map(|cell| Some(handout.entry(cell)?.join(" "))).collect());
+    let asked = Dialect { scheme, entries: std::array::from_fn(|cell| cell), ..dialect.clone() };
+    let record = play(player, Pace::Fresh, &asked, &plan::script(&MOVES))?;
+    Ok(record.turns.iter().filter(|turn| turn.has_landed() && turn.replies.len() == 1).count() == MOVES.len())
 }
 
 /// The solo handout says how the board starts, and that it has three rows.

@@ -214,8 +214,13 @@ impl<'a> Election<'a> {
         let (is_labelled, is_required) = (self.is_named_as(other, slot), self.need(slot) == Need::Required);
         let has_as_many = self.fields(slot) == self.fields(other);
         let same_place = self.fields(slot) - slot.field == self.fields(other) - other.field;
+        // A program that always answers with its second input is right at times.
+        let stands_in = || {
+            let is_due = |segment| self.present[EXPECTED][&slot].binary_search(segment).is_ok();
+            has_as_many && vote.agreeing > 0 && self.present[ACTUAL][&other].iter().all(is_due)
+        };
         let may_carry = match is_required {
-            true => !is_echo || share == 1.0 || is_labelled || self.say_more.contains(&other.template),
+            true => !is_echo || share == 1.0 || is_labelled || self.say_more.contains(&other.template) || stands_in(),
             false => share > MOST || (is_labelled && has_as_many && other.part == Part::Whole),
         };
         // A field that disagrees as a whole may be right part by part.
@@ -226,12 +231,13 @@ impl<'a> Election<'a> {
             return None;
         }
         let coverage = vote.agreeing as f64 / self.present[EXPECTED][&slot].len() as f64;
-        let bonuses = [(is_labelled, LABEL), (same_place, SAME_PLACE), (is_echo && share < 1.0, ECHO)];
+        // In `the larger of 3 and 8 is 3`, an 8 that was typed is not the answer.
+        let is_before_the_answer = is_echo && !same_place && !has_as_many && other.field + 1 < self.fields(other);
+        let bonuses =
+            [(is_labelled, LABEL), (same_place, SAME_PLACE), (is_echo && (share < 1.0 || is_before_the_answer), ECHO)];
         let score = share
             + COVERAGE * coverage
             + bonuses.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f64>();
-        // In `the larger of 3 and 8 is 3`, an 8 that was typed is not the answer.
-        let is_before_the_answer = is_echo && !same_place && !has_as_many && other.field + 1 < self.fields(other);
         let is_doubtful = is_required && ((!is_labelled && share <= MOST) || is_before_the_answer);
         Some((score, slot, Carrier { slot: other, is_labelled, is_doubtful }))
     }
@@ -248,8 +254,14 @@ impl<'a> Election<'a> {
             self.need(slot) == Need::Required
                 && self.values[expected[&slot][0]][EXPECTED][&slot][0].1.kind == Kind::Text
         };
+        // A program that elsewhere works the answer out has not given it by repeating its input.
+        let is_by_chance = self.echoes.contains(&carrier.slot)
+            && !self.echoes.contains(&other.slot)
+            && (carrier.is_doubtful
+                || (self.fields(carrier.slot) < self.fields(other.slot)
+                    && self.words[&carrier.slot.template].is_subset(&self.words[&other.slot.template])));
         (slot.overlaps(other_slot)
-            && ((is_text() && is_one_off()) || meet(&actual[&carrier.slot], &actual[&other.slot])))
+            && (is_by_chance || (is_text() && is_one_off()) || meet(&actual[&carrier.slot], &actual[&other.slot])))
             || (carrier.slot.overlaps(other.slot) && meet(&expected[&slot], &expected[&other_slot]))
     }
 

@@ -59,13 +59,15 @@ impl Layout {
         (Layout { frame, rows, columns, labels, marks: varying.iter().map(|&(_, mark)| mark).collect() }, is_grid)
     }
 
-    /// The marks by row and column of the layout; `None` if one stands outside it.
+    /// The marks by row and column of the layout; `None` if one stands outside it, or the frame is broken.
     fn read(&self, drawing: &Drawing) -> Option<Cells> {
         let is_mark =
             |(place, mark): &(_, char)| ![&self.frame, &self.labels].iter().any(|fixed| fixed.get(place) == Some(mark));
         let place =
             |((y, x), mark)| Some(((self.rows.binary_search(&y).ok()?, self.columns.binary_search(&x).ok()?), mark));
-        cells(drawing).into_iter().filter(is_mark).map(place).collect()
+        let cells = cells(drawing);
+        let has_frame = self.frame.iter().all(|(place, mark)| cells.get(place) == Some(mark));
+        cells.into_iter().filter(is_mark).map(place).collect::<Option<_>>().filter(|_| has_frame)
     }
 
     /// What tells this layout from others: the look of its rows of cells, and that of the rows round them.
@@ -95,6 +97,18 @@ pub struct Translation {
 impl Translation {
     /// `None` if the student draws just as the reference does, so that any change is a mistake.
     pub fn learn(pairs: &[(&Drawing, &Drawing)]) -> Option<Translation> {
+        // One drawing with a broken frame must not hide the frame of the others.
+        let outline = |drawing: &Drawing| drawing.iter().map(|row| row.chars().count()).collect::<Vec<_>>();
+        let mut alike = BTreeMap::<_, Vec<_>>::new();
+        pairs.iter().for_each(|&pair| alike.entry(outline(pair.1)).or_default().push(pair));
+        let usual = alike.into_values().find(|usual| usual.len() * 2 > pairs.len() && usual.len() < pairs.len());
+        let of_all = Translation::explaining(pairs)?;
+        let fit = |translation: &Translation| pairs.iter().filter(|(old, new)| translation.agrees(old, new)).count();
+        let of_usual = usual.and_then(|usual| Translation::explaining(&usual));
+        Some(of_usual.filter(|other| other.is_grid && fit(other) > fit(&of_all)).unwrap_or(of_all))
+    }
+
+    fn explaining(pairs: &[(&Drawing, &Drawing)]) -> Option<Translation> {
         let (expected, actual): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
         let (ours, is_grid) = Layout::of(&expected, None);
         let (theirs, _) = Layout::of(&actual, Some(is_grid));

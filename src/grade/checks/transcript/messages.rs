@@ -71,7 +71,7 @@ pub fn check(reference: &Reference, segments: &[Segment], links: &mut [Links]) {
         }
     }
     matcher.match_by_words();
-    matcher.match_by_place(segments);
+    matcher.match_by_place(segments, links);
     let pairings = matcher.pairings();
     segments.iter().zip(links).for_each(|(segment, links)| matcher.check(segment, &pairings, links));
 }
@@ -149,7 +149,7 @@ impl Matcher<'_> {
         forms(line).collect::<Vec<_>>().into_iter().flat_map(|form| self.forms[&form].meanings.iter().copied())
     }
 
-    fn match_by_place(&mut self, segments: &[Segment]) {
+    fn match_by_place(&mut self, segments: &[Segment], links: &[Links]) {
         let messages = &self.reference.messages;
         let mut told = BTreeSet::<(usize, usize)>::new();
         let mut candidates = BTreeSet::<(usize, Form)>::new();
@@ -160,12 +160,12 @@ impl Matcher<'_> {
                 .iter()
                 .filter(|line| self.due.contains_key(&line.id) && !told.contains(&(line.id, index)));
             let untold: BTreeSet<usize> = untold.map(|line| line.id).collect();
-            let new = segment
-                .shown
-                .lines
-                .iter()
-                .filter(|line| messages.get(line.id).is_none_or(|message| message.words.is_empty()));
-            let new: BTreeSet<Form> = new.flat_map(forms).collect();
+            // A value that stands for one of the reference's does not stand for a message too.
+            let carriers: BTreeSet<usize> = links[index].pairs.iter().map(|pair| pair.actual).collect();
+            let is_new = |(_, line): &(usize, &Line)| messages.get(line.id).is_none_or(|known| known.words.is_empty());
+            let new = segment.shown.lines.iter().enumerate().filter(is_new);
+            let new: BTreeSet<Form> =
+                new.flat_map(|(at, line)| forms(line).take(if carriers.contains(&at) { 1 } else { 2 })).collect();
             if untold.len() * new.len() <= MOST_PAIRS {
                 candidates.extend(untold.into_iter().flat_map(|id| new.iter().map(move |form| (id, form.clone()))));
             }

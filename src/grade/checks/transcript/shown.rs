@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::line::{Kind, Line, Token, tokens};
 use super::reference::{Reference, number};
 use super::screen::Screen;
+use super::slots::Need;
 use super::{Segment, drawings, text_values, wildcards};
 
 /// The golden text in place of `text`, wherever the two differ only in breaks and spaces that mean nothing.
@@ -95,6 +96,30 @@ pub fn read_lines(reference: &Reference, segments: &mut [Segment]) {
         let line = &mut segments[segment].shown.lines[line];
         line.tokens[token].kind = Kind::Word;
         number(line, &mut ids);
+    }
+    segments.iter_mut().for_each(|segment| tell_apart_by_order(reference, segment, &mut ids));
+}
+
+/// Where the reference gives several answers and no list of numbers, lines that look alike are the first, the second and so on.
+fn tell_apart_by_order(reference: &Reference, segment: &mut Segment, ids: &mut HashMap<String, usize>) {
+    let is_single = |line: &&Line| {
+        let numbers = |field| line.values(field).filter(|value| value.kind == Kind::Number).count();
+        !reference.messages[line.id].is_listed && (0..line.fields.len()).all(|field| numbers(field) <= 1)
+    };
+    let answers = segment.expected.iter().filter(|line| reference.slots.need_of(line) == Need::Required);
+    if answers.count() < 2 || !segment.expected.iter().all(is_single) {
+        return;
+    }
+    let mut seen = HashMap::<usize, usize>::new();
+    for line in
+        segment.shown.lines.iter_mut().filter(|line| line.id >= reference.messages.len() && !numbers(line).is_empty())
+    {
+        let times = *seen.entry(line.id).and_modify(|times| *times += 1).or_insert(1);
+        if times > 1 {
+            line.template += &format!(" {times}");
+            let next = ids.len();
+            line.id = *ids.entry(line.template.clone()).or_insert(next);
+        }
     }
 }
 

@@ -5,11 +5,11 @@ mod confirm;
 
 use anyhow::Result;
 
-use super::finding::Area;
+use super::finding::{Area, FaultKind};
 use super::learn::{self, NoGame, Search};
 use super::plan::{self, Action, Mistake, Script};
 use super::play::{Record, play};
-use super::stages::{Referee, Report, diagnose};
+use super::stages::{Deviation, Referee, Report, diagnose};
 use super::{Doubt, Judgement, Options, Program, remarks, unplayable};
 use crate::base::parallel::share_out;
 use crate::model::{Case, Pace};
@@ -45,6 +45,11 @@ pub fn run<P: Program>(players: &mut [P], options: &Options, pace: Pace) -> Resu
         Ok(referee.report(&play(player, pace, &dialect, script)?))
     })?);
     reports.extend(deeper);
+    if records.len() < standard.len() {
+        // Only the whole plan shows how a program names its players, and whether it fills the last cell unasked.
+        let is_plain = |found: &Deviation| found.position.marks() < 8 && found.kind != Some(FaultKind::WrongWinner);
+        reports.iter_mut().for_each(|report| report.deviations.retain(is_plain));
+    }
     let is_reproduced = Examination { options, pace, referee }.conclude(players, reports, &clean, &mut judgement)?;
     if !is_reproduced && !judgement.ran_out_of_time {
         return Ok(None);
@@ -143,7 +148,7 @@ impl Examination<'_> {
             }
         }
         let legal = sampled.iter().chain(samples.iter().chain(clean).copied()).filter(|record| !record.has_mistakes());
-        remarks::add(self.options.handout, dialect, &legal.collect::<Vec<_>>(), judgement);
+        remarks::add(player, self.options.handout, dialect, &legal.collect::<Vec<_>>(), judgement)?;
         remarks::add_on_the_first_board(player, self.options.handout, dialect, judgement)?;
         super::finding::sort_gravest_first(&mut judgement.findings);
         Ok(true)

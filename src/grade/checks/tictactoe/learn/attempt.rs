@@ -156,7 +156,9 @@ impl Prober<'_> {
                 takes_keys: centre.last.took_keys,
                 layout,
             };
-            let proof = self.prove(&dialect)?;
+            let is_sound =
+                |cell: usize| (0..9).all(|other| (marked_by[other] == Some(dialect.entries[cell])) == (other == cell));
+            let proof = self.prove(&dialect, std::array::from_fn(is_sound))?;
             if proof == 0 && is_answered {
                 break;
             }
@@ -167,10 +169,15 @@ impl Prober<'_> {
         Ok(if is_answered { Attempt::Computer } else { outcome })
     }
 
-    fn prove(&mut self, dialect: &Dialect) -> Result<usize> {
+    /// `is_sound` tells the cells whose entries mark them and no other.
+    fn prove(&mut self, dialect: &Dialect, is_sound: [bool; 9]) -> Result<usize> {
         let mut proof = 0;
-        for moves in PROOFS {
-            let record = play(self.player, self.pace, dialect, &plan::script(moves))?;
+        for game in PROOFS {
+            // One broken cell is a finding, and must not hide that there is a game.
+            let images = mapping::symmetries().into_iter().map(|image| game.iter().map(|&cell| image[cell]).collect());
+            let mut playable = images.filter(|moves: &Vec<usize>| moves.iter().all(|&cell| is_sound[cell]));
+            let moves = playable.next().unwrap_or(game.to_vec());
+            let record = play(self.player, self.pace, dialect, &plan::script(&moves))?;
             self.starts += 1;
             // The last board may be left out.
             let in_turn =

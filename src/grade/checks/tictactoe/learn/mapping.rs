@@ -61,7 +61,7 @@ fn by_labels(labels: &[String], scheme: &Scheme) -> Option<[usize; 9]> {
     entries.clone().try_into().ok().filter(|_| entries.iter().collect::<BTreeSet<_>>().len() == 9)
 }
 
-fn symmetries() -> Vec<[usize; 9]> {
+pub fn symmetries() -> Vec<[usize; 9]> {
     let flips = [(false, false), (true, false), (false, true), (true, true)];
     let flipped = |order: [usize; 9], (rows, columns): (bool, bool)| {
         let flip = |index: usize, wanted: bool| if wanted { 2 - index } else { index };

@@ -184,11 +184,13 @@ impl Searcher<'_> {
 
         let guess = answers::read(&screen.text, &route.opening);
         let is_early = !guess.seems_a_move && !transcript.steps.iter().any(|step| has_drawing(&step.text));
+        // Under a board, words that seem to ask something else count for less.
+        let question_cost = u32::from(guess.seems_a_question) * if has_drawing(&screen.text) { 1 } else { 5 };
         let printed = transcript.steps.iter().rev().take(4).flat_map(|step| mapping::printed_schemes(&step.text));
         for (scheme, rarity) in printed.map(|scheme| (scheme, 2)).chain(Scheme::known()) {
             let cost = cost
                 + rarity
-                + 5 * u32::from(guess.seems_a_question)
+                + question_cost
                 + 2 * u32::from(is_early)
                 + 2 * u32::from(guess.seems_a_pair && !scheme.has_two_parts());
             for filler in ["", "y"].into_iter().filter(|_| rarity <= 1) {

@@ -130,14 +130,15 @@ impl<'a> Moment<'a> {
         let prompts = [earlier, view].map(|view| view.prose.iter().rfind(|line| !line.tokens.is_empty()));
         let turn_has_passed =
             matches!(prompts, [Some(old), Some(new)] if old.template == new.template && old.tokens != new.tokens);
+        let may_be_a_row = |line: &Line| {
+            !line.has_words && !line.tokens.is_empty() && !self.referee.endings.routine.is_seen_in_play(line)
+        };
         match self.turn.change {
             BoardChange::Other if self.turn.replies.len() == 1 => {
                 let moved_itself = marks[0] != marks[1] && after.moves().any(|cell| self.shows(after.after(cell)));
                 if moved_itself { Symptom::MovedItself } else { Symptom::DrawnWrongly }
             }
-            _ if view.boards.is_empty() && view.prose.iter().any(|line| !line.has_words && !line.tokens.is_empty()) => {
-                Symptom::Unreadable
-            }
+            _ if view.boards.is_empty() && view.prose.iter().any(may_be_a_row) => Symptom::Unreadable,
             _ if turn_has_passed => {
                 Symptom::NotShown { is_refusal: view.boards.is_empty() || !self.ending.news.is_empty() }
             }

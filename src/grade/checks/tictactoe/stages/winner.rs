@@ -3,12 +3,12 @@
 //! "O wins" cannot be told from "O loses" without knowing a word. So a program is accused only if the same ending serves
 //! both winners, or if a whole clause is one that is known. Any other ending that names the loser is a question.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::observe::Tally;
-use crate::checks::tictactoe::play::Record;
+use crate::checks::tictactoe::play::{Record, Turn};
 use crate::checks::tictactoe::view::Line;
-use crate::checks::tictactoe::words::{WORDS, is_ideograph, is_number, name_index, player_number, tokens};
+use crate::checks::tictactoe::words::{WORDS, is_ideograph, is_number, is_word, name_index, player_number, tokens};
 
 /// Shares of wins.
 const ALWAYS: f64 = 0.9;
@@ -36,21 +36,38 @@ pub enum Naming {
 pub struct Players<'a> {
     record: &'a Record,
     marks: [String; 2],
+    /// The words that it puts before 1 and before 2, and before no other number.
+    titles: Vec<&'a str>,
 }
 
 impl Players<'_> {
     pub fn of(record: &Record) -> Players<'_> {
-        Players { record, marks: record.marks.map(|mark| mark.to_lowercase().to_string().replace('0', "o")) }
+        let views = [&record.opening].into_iter().chain(record.turns.iter().take(4).map(Turn::view));
+        let pairs = views.flat_map(|view| &view.prose).flat_map(|line| line.tokens.windows(2));
+        let mut numbered = BTreeMap::<&str, BTreeSet<&str>>::new();
+        for pair in pairs.filter(|pair| is_word(&pair[0]) && is_number(&pair[1])) {
+            numbered.entry(&pair[0]).or_default().insert(&pair[1]);
+        }
+        numbered.retain(|_, numbers| numbers.iter().eq(&["1", "2"]));
+        let marks = record.marks.map(|mark| mark.to_lowercase().to_string().replace('0', "o"));
+        Players { record, marks, titles: numbered.into_keys().collect() }
+    }
+
+    /// Whether the token follows a word for a player.
+    fn is_titled(&self, tokens: &[String], index: usize) -> bool {
+        index > 0 && (WORDS.player.matches(&tokens[index - 1]) || self.titles.contains(&&*tokens[index - 1]))
     }
 
     fn label(&self, tokens: &[String], index: usize) -> Option<Label> {
         let beside = |offset| index.checked_add_signed(offset).and_then(|i| tokens.get(i)).map_or("", String::as_str);
         let (token, mark) = (beside(0), |text: &str| self.marks.iter().position(|mark| mark == text).map(Label::Mark));
         // A zero often stands for O.
-        let is_o =
-            token == "0" && tokens.iter().all(|other| other == "0" || !(is_number(other) || mark(other).is_some()));
+        let is_a_count = |at: usize| tokens[at] != "0" && is_number(&tokens[at]) && !self.is_titled(tokens, at);
+        let is_alone = || tokens.iter().all(|other| other == "0" || !(is_number(other) || mark(other).is_some()));
+        let is_o = token == "0"
+            && if self.record.marks.contains(&'0') { !(0..tokens.len()).any(is_a_count) } else { is_alone() };
         let numbers_a_player = || {
-            WORDS.player.matches(beside(-1))
+            self.is_titled(tokens, index)
                 || (WORDS.number.matches(beside(-1)) && WORDS.player.matches(beside(-2)))
                 || (!is_number(token) && WORDS.player.matches(beside(1)))
         };
@@ -67,8 +84,7 @@ impl Players<'_> {
     }
 
     pub fn has_a_count(&self, line: &Line) -> bool {
-        let follows_a_player_word = |index: usize| index > 0 && WORDS.player.matches(&line.tokens[index - 1]);
-        (0..line.tokens.len()).any(|index| is_number(&line.tokens[index]) && !follows_a_player_word(index))
+        (0..line.tokens.len()).any(|index| is_number(&line.tokens[index]) && !self.is_titled(&line.tokens, index))
     }
 
     /// The side that a label means, and whether the program itself said so.
@@ -176,7 +192,17 @@ impl Winners {
             })
             .collect();
         let signatures: Vec<String> = lines.iter().map(|line| players.signature(line)).collect();
+        let unclear = || {
+            let roles = if winner == 0 { ["{winner}", "{loser}"] } else { ["{loser}", "{winner}"] };
+            let words = lines.iter().flat_map(|line| players.rewritten(&line.tokens, roles));
+            Naming::Unclear(words.collect::<Vec<_>>().join(" "))
+        };
         if named.is_empty() {
+            // A number with no known word before it may still be the loser's.
+            let numbers = lines.iter().flat_map(|line| line.numbers());
+            if self.first_marks.len() < 2 && self.labels.lines().next().is_none() && numbers.eq([["1", "2"][loser]]) {
+                return unclear();
+            }
             // "Crosses win", where that is what the other side's wins say.
             let goes_with = |side| signatures.iter().any(|signature| self.goes_with(signature, side));
             let has_own_line = self.lines[winner].lines().any(|signature| self.goes_with(signature, winner));
@@ -196,17 +222,20 @@ impl Winners {
             && signatures.iter().any(|line| line.contains('{') && self.lines[loser].share(line) > USUALLY);
         let is_the_word_o = named.iter().all(|(token, ..)| *token == "o" && is_constant(token));
         let has_the_word_o = lines.iter().any(|line| WORDS.beside_the_word_o.is_in(&line.tokens));
-        if is_the_word_o && has_the_word_o && called.is_empty() {
+        // An article does not come before a verb.
+        let is_a_subject = |pair: &[String]| pair[0] == "o" && WORDS.win.matches(&pair[1]);
+        if is_the_word_o
+            && has_the_word_o
+            && called.is_empty()
+            && !lines.iter().any(|line| line.tokens.windows(2).any(is_a_subject))
+        {
             return Naming::Fair;
         }
         let may_be_a_word = is_the_word_o && (has_the_word_o || called.is_empty());
         if is_sure && !may_be_a_word && !called.contains(&winner) && (called.contains(&loser) || serves_both) {
             return Naming::Loser;
         }
-        let roles = if winner == 0 { ["{winner}", "{loser}"] } else { ["{loser}", "{winner}"] };
-        Naming::Unclear(
-            lines.iter().flat_map(|line| players.rewritten(&line.tokens, roles)).collect::<Vec<_>>().join(" "),
-        )
+        unclear()
     }
 }
 

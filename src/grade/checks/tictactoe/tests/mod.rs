@@ -85,13 +85,14 @@ fn triples() -> impl Iterator<Item = [usize; 3]> {
 
 #[test]
 fn every_correct_program_passes() {
-    let is_misjudged = |style: &Style| {
-        let judgement = judge_within(style, &[], usize::MAX);
+    let mistake = |style: Style| {
+        let judgement = judge_within(&style, &[], usize::MAX);
         let has_failed_a_trial = judgement.trials.all().any(|trial| !trial.failed_by.is_empty());
-        has_failed_a_trial || !failing_kinds(&judgement).is_empty() || !judgement.doubts.is_empty()
+        (has_failed_a_trial || !failing_kinds(&judgement).is_empty() || !judgement.doubts.is_empty())
+            .then(|| format!("{style:?}\n{:?}\n{:?}", judgement.findings, judgement.doubts))
     };
-    let misjudged: Vec<Style> = (0..600).map(Style::generate).filter(is_misjudged).collect();
-    assert!(misjudged.is_empty(), "{} misjudged: {misjudged:?}", misjudged.len());
+    let misjudged: Vec<String> = (0..600).map(Style::generate).filter_map(mistake).collect();
+    assert!(misjudged.is_empty(), "{} misjudged:\n\n{}", misjudged.len(), misjudged.join("\n\n"));
 }
 
 #[test]
@@ -198,7 +199,7 @@ fn a_finding_comes_with_a_shortest_game() {
 fn an_unfinished_plan_is_unsure_and_says_how_far_it_got() {
     for (seed, games) in (0..200).zip([1, 3, 8, 20].into_iter().cycle()) {
         let judgement = judge_within(&Style::generate(seed), &[], games);
-        assert_eq!(failing_kinds(&judgement), [], "seed {seed}");
+        assert_eq!(failing_kinds(&judgement), [], "{:?} {:?}", Style::generate(seed), judgement.findings);
         assert!(judgement.ran_out_of_time);
         assert!(judgement.doubts.iter().any(|doubt| doubt.reason.contains(&format!("only {games} of"))), "seed {seed}");
     }

@@ -58,6 +58,8 @@ fn swapped_values_are_wrong_under_any_names() {
     lab.expect(ALL, &[], weights(|a, b| format!("The light one is {} and the heavy one is {}", a.max(b), a.min(b))));
     lab.expect(&[], &[Wording], weights(|a, b| format!("{} {}", a.max(b), a.min(b))));
     lab.expect(ALL, &[], weights(|a, b| format!("{} {}", a.min(b), a.max(b))));
+    lab.expect(&[], &[Wording; 2], weights(|a, b| format!("{}\n{}", a.max(b), a.min(b))));
+    lab.expect(ALL, &[], weights(|a, b| format!("{}\n{}", a.min(b), a.max(b))));
     // Only a person knows which of these words means which.
     let unknown = lab.answers_only().grade(weights(|a, b| format!("Top: {}\nBottom: {}", a.min(b), a.max(b))));
     assert!(unknown.questions.values().any(|&change| change == Unclear));

@@ -85,7 +85,7 @@ fn program(style: Style, slip: Option<Slip>) -> impl Fn(&mut Io) -> Option<()> +
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 800, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn no_rewording_hides_a_wrong_or_missing_value(
@@ -99,7 +99,8 @@ proptest! {
         prop_assert!(right.wrong.is_empty(), "{}", right.told());
         let spoiled = lab.grade(program(style, Some(Slip { fixture, answer, way })));
         // A drawing in a style of its own may no longer be understood once a mark is out of place.
-let spoils_the_style = answer == 4 && !WORDINGS[4][wordings[4]].starts_with('|');
-prop_assert!(spoiled.wrong.contains(&fixture) && (spoiled.wrong.len() == 1 || spoils_the_style), "{:?}\n{}", spoiled.wrong, spoiled.told());
+        let spoils_the_style = answer == 4 && !WORDINGS[4][wordings[4]].starts_with('|');
+        prop_assert!(spoiled.wrong.contains(&fixture), "{}", spoiled.told());
+        prop_assert!(spoiled.wrong.len() == 1 || spoils_the_style, "{:?}\n{}", spoiled.wrong, spoiled.told());
     }
 }

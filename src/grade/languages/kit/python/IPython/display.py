@@ -1,7 +1,7 @@
 """A notebook's output, on a terminal."""
 
 
-def clear_output(wait: bool = False) -> None:  # noqa: ARG001
+def clear_output(wait: bool = False) -> None:
     print("\x1b[H\x1b[2J", end="")
 
 
