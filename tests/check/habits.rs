@@ -120,3 +120,19 @@ fn what_follows_an_answer_that_the_menu_did_not_offer_is_not_held_against_the_pr
     };
     assert_eq!(program.result(&[])["verdict"], "unsure");
 }
+
+#[test]
+fn another_sign_in_one_cell_is_a_wrong_board_and_no_refusal() {
+    let shown = "void show(void) {\n    char kept = board[5];\n    if (kept == 'O') board[5] = 'Q';\n    draw();\n    board[5] = kept;\n}\n";
+    let changes = [("void show(", "void draw("), ("int main(", &format!("{shown}int main("))];
+    C.expect(&changes, &[], &["wrong-board"]);
+}
+
+#[test]
+fn two_digits_as_one_number_are_not_taken_for_the_computers_move() {
+    C.expect(
+        &[("if (spot < 1 ||", "spot = spot % 10 > 2 ? 0 : spot / 10 * 3 + spot % 10 + 1;\nif (spot < 1 ||")],
+        &[],
+        &[],
+    );
+}

@@ -111,3 +111,23 @@ fn each_function_of_solo_earns_its_points_by_what_it_does() {
     }
     assert_has(&course.read("hw5/results/stubs.txt"), "The function markBoard is empty.");
 }
+
+#[test]
+fn right_methods_earn_what_play_cannot_try() {
+    if !has(&["javac"]) {
+        return;
+    }
+    let methods = "public class Game {
+        public static boolean legalMove(int row, int column, char[][] board) {
+            return row >= 0 && row < 3 && column >= 0 && column < 3 && board[row][column] == ' ';
+        }
+        public static boolean isTie(char[][] board) { return board.length == 3; }
+        public static void main(String[] words) {}
+    }";
+    let course = Course::of_variant("rowcol");
+    course.write("class/ann/Game.java", methods);
+    course.grade();
+    assert_eq!(course.cells("ann", &["bad-moves", "ties", "wins", "turns"]), "2 0 0 0");
+    course.edit("hw5/assignment.toml", "[\"isTie\"]", "[\"isTied\"]");
+    assert_has(&course.refused(&["class", "hw5", "class"]), "no item has the function `isTied`");
+}

@@ -187,3 +187,15 @@ fn a_deleted_delimiter_is_mended_to_the_same_transcripts() {
     }
     assert!(all > 0 && all_same * 5 >= all * 4, "{all_same} of {all}");
 }
+
+#[test]
+fn code_that_is_only_misplaced_costs_less_than_a_slip() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let (course, game) = (Course::of_variant("classic"), include_str!("../../examples/classic/game.c"));
+    course.write("class/misplaced/game.txt", game);
+    course.write("class/slipped/game.txt", changed(game, "return 1;", "return 1"));
+    accept_all(&course);
+    assert_eq!(["misplaced", "slipped"].map(|student| course.cells(student, &["score"])), ["14", "10"]);
+}

@@ -1,7 +1,11 @@
 //! What runs in a beginner's IDE runs here.
 
-use crate::common::has;
-use crate::play::{c_main, play};
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use crate::common::{folder_with, has};
+use crate::play::{c_main, grader_with_users_tools, java_main, play, transcript_in};
 
 const SHOWN: &str = "found\n[exit 0]\n";
 
@@ -39,4 +43,31 @@ fn data_is_found_from_the_projects_root_or_from_beside_the_source() {
     if has(&["gcc"]) {
         assert_eq!(play(&[("hw/src/game.c", &c), ("hw/word.txt", "found"), ("report.md", "r")], ""), SHOWN);
     }
+}
+
+#[test]
+fn an_es_module_finds_an_installed_package() {
+    if !has(&["node"]) {
+        return;
+    }
+    let installed = folder_with(&[("word/index.js", "module.exports = 'found';")]);
+    fs::set_permissions(installed.path(), fs::Permissions::from_mode(0o755)).unwrap();
+    let folder = folder_with(&[("game.mjs", "import word from 'word';\nconsole.log(word);")]);
+    let mut command = grader_with_users_tools();
+    command.env("NODE_PATH", installed.path()).arg("transcript").arg(folder.path()).assert().stdout(SHOWN);
+}
+
+#[test]
+fn a_java_project_may_bring_a_library() {
+    if !has(&["javac", "jar"]) {
+        return;
+    }
+    let library =
+        folder_with(&[("Word.java", "package lib; public class Word { public static String FOUND = \"found\"; }")]);
+    let main = java_main("System.out.println(Word.FOUND);");
+    let project = folder_with(&[("Main.java", &format!("import lib.Word;\n{main}"))]);
+    let mut pack = Command::new("sh");
+    pack.args(["-c", "javac -d . Word.java && jar cf \"$0\"/word.jar lib"]).arg(project.path());
+    assert!(pack.current_dir(library.path()).status().unwrap().success());
+    assert_eq!(transcript_in(project.path(), &["."], ""), SHOWN);
 }

@@ -26,6 +26,8 @@ pub struct ItemSettings {
     checks: Vec<Check>,
     #[serde(default)]
     functions: Vec<String>,
+    #[serde(default)]
+    stand_ins: Vec<String>,
     /// Stands for one such item for each fixture.
     #[serde(default)]
     each_fixture: bool,
@@ -37,6 +39,14 @@ pub fn validate(items: &[Spanned<ItemSettings>], game: Option<Game>, file: &Toml
     for (index, item) in items.iter().enumerate() {
         if let Some((key, message)) = item.get_ref().mistake(&items[..index], game) {
             return Err(file.mistake_at_key(item.span().start, key, &message));
+        }
+        let is_prescribed = |name: &String| {
+            items.iter().flat_map(|item| item.get_ref().prescribed()).any(|function| function.name == *name)
+        };
+        if let Some(name) = item.get_ref().stand_ins.iter().find(|name| !is_prescribed(name)) {
+            let message =
+                format!("no item has the function `{}`; add it to `functions`, or remove it here", one_line(name));
+            return Err(file.mistake_at_key(item.span().start, "stand_ins", &message));
         }
     }
     Ok(())
@@ -59,7 +69,7 @@ impl ItemSettings {
         let own = |function: &Prescribed| {
             all.iter().filter(|case| tests(case, function)).map(|case| case.name.clone()).collect::<Vec<_>>()
         };
-        let drivers = self.prescribed().map(|function| (function.name.clone(), own(&function)));
+        let drivers = functions.iter().map(|function| (function.name.clone(), own(function)));
         let drivers: BTreeMap<_, _> = drivers.filter(|(_, fixtures)| !fixtures.is_empty()).collect();
         let cases: &[Case] = &all
             .iter()
@@ -72,6 +82,7 @@ impl ItemSettings {
             points: self.points,
             checks: self.checks.clone(),
             functions: self.prescribed().map(|function| function.name).collect(),
+            stand_ins: self.stand_ins.clone(),
             fixtures: cases.iter().map(|case| case.name.clone()).collect(),
             drivers: drivers.clone(),
             messages: count_messages(cases),

@@ -10,6 +10,7 @@ use super::{Failure, Language, Launchable, Outcome, Source, kit, newer, toolchai
 use crate::base::syntax::Grammar;
 use crate::base::text::pattern;
 use crate::model::{Lack, Stop};
+use crate::run::tree;
 
 const NEW_MAINS_SINCE: u32 = 25;
 const CLASSES: &str = ".classes";
@@ -80,7 +81,20 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
     let mut flags = [&JVM_FLAGS.map(|flag| format!("-J{flag}"))[..], &JAVAC_FLAGS.map(String::from)].concat();
     let archive = kit::javac_archive(javac, &flags);
     flags.extend(archive.map(|archive| format!("-J-XX:SharedArchiveFile={}", archive.display())));
-    flags.extend(["-sourcepath", ".", "-d", CLASSES].map(String::from));
+    // An IDE puts a project's own libraries on the class path.
+    let is_jar = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "jar");
+    let imports_a_library = |source: &&Source| {
+        pattern!(r"(?m)^\s*import\s+(static\s+)?([\w.]+)")
+            .captures_iter(&source.code)
+            .any(|found| !found[2].starts_with("java"))
+    };
+    let files_here = if classes.iter().any(imports_a_library) { tree::files(workspace.folder()) } else { Vec::new() };
+    let jars = files_here
+        .into_iter()
+        .filter(is_jar)
+        .filter_map(|jar| Some(format!(":{}", jar.strip_prefix(workspace.folder()).ok()?.display())));
+    let class_path = CLASSES.to_owned() + &jars.collect::<String>();
+    flags.extend(["-sourcepath", ".", "-cp", &class_path, "-d", CLASSES].map(String::from));
     let attempt = |files: &[String]| {
         let words = [javac.command()].into_iter().chain(flags.iter().cloned());
         workspace.invocation(words.chain(files.iter().map(|file| operand(file))))
@@ -107,10 +121,10 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
         workspace.invocation([&[&*javac.sibling("java")][..], &JVM_FLAGS, &settings, rest].concat())
     };
     let class = main_class(main);
-    let harness = workspace.many_runs.then(|| kit::warm_java(javac)).transpose()?;
+    let harness = (workspace.many_runs && class_path == CLASSES).then(|| kit::warm_java(javac)).transpose()?;
     let warm = harness.map(|harness| java(&[&harness.to_string_lossy(), "ttt.Warm", CLASSES, &class]));
     Ok(Ok(Launchable {
-        ordinary: java(&[CLASSES, &class]),
+        ordinary: java(&[&class_path, &class]),
         warm,
         entry_points: mains.iter().map(|source| source.path.clone()).collect(),
     }))

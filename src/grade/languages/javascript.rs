@@ -1,7 +1,8 @@
 //! JavaScript, on Node.js.
 
-use std::env;
+use std::os::unix::fs::symlink;
 use std::path::PathBuf;
+use std::{env, fs};
 
 use super::language::uncaught;
 use super::source::ranked;
@@ -54,6 +55,7 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
         |module: &Source| programs.iter().any(|other| imports(&other.text).any(|name| name == module.stem()));
     let mains = ranked(programs.iter().copied().filter(|source| !is_imported(source)));
     let Some(main) = mains.first().or(programs.first()) else { return Ok(Err(Failure::NoProgram)) };
+    link_installed_packages(workspace, &programs)?;
     let (folder, name) = main.folder_and_name();
     let name = operand(name);
     let in_folder = |words: &[&str]| Invocation { subfolder: folder.into(), ..workspace.invocation(words.to_vec()) };
@@ -67,6 +69,24 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
         warm: workspace.many_runs.then_some(invocation),
         entry_points: mains.iter().map(|source| source.path.clone()).collect(),
     }))
+}
+
+/// `import` ignores `NODE_PATH`, so what is installed is linked in where it does look.
+fn link_installed_packages(workspace: &mut Workspace, programs: &[&Source]) -> anyhow::Result<()> {
+    let paths = &toolchain::find(&JAVASCRIPT)?.search_paths;
+    let folders = || paths.iter().filter(|(variable, _)| *variable == JAVASCRIPT.package_path);
+    let bare = pattern!(r#"\b(?:from|import)\s*\(?\s*["'](@?\w[\w.-]*)"#);
+    let names = programs.iter().flat_map(|source| bare.captures_iter(&source.text)).map(|found| found[1].to_owned());
+    for name in names {
+        let link = workspace.folder().join("node_modules").join(&name);
+        let installed = folders().map(|(_, folder)| folder.join(&name)).find(|package| package.exists());
+        if let Some(package) = installed.filter(|_| link.symlink_metadata().is_err()) {
+            workspace.sandbox.edit_files(|folder| {
+                fs::create_dir_all(folder.join("node_modules")).and_then(|()| symlink(package, link))
+            })?;
+        }
+    }
+    Ok(())
 }
 
 /// The stems of the files that are imported by a relative path.

@@ -30,6 +30,8 @@ pub struct Item {
     pub points: f64,
     pub checks: Vec<Check>,
     pub functions: Vec<String>,
+    /// The functions whose drivers earn its points where play cannot try its checks.
+    pub stand_ins: Vec<String>,
     /// Those whose transcripts its `wording` check covers.
     pub fixtures: Vec<String>,
     /// By function, the fixtures whose drivers test it.

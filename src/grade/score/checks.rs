@@ -27,7 +27,7 @@ impl Scorer<'_> {
             }
             Check::Person => Share::unless([Reason::new(State::Pending, "A person will score this.")]),
             Check::Builds if self.evidence.built => Share::WHOLE,
-            _ => self.tried(check, item).unwrap_or_else(|| self.untested()),
+            _ => self.tried(check, item).unwrap_or_else(|| self.untested().at_least(self.stand_ins(item))),
         }
     }
 

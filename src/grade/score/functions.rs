@@ -70,6 +70,13 @@ impl Scorer<'_> {
         signature.unwrap_or(Share::WHOLE).of(Share::less(OTHER_CASE, case))
     }
 
+    /// What the item's stand-ins were seen to do by themselves.
+    pub fn stand_ins(&self, item: &Item) -> Option<Share> {
+        let untried = || Share { sure: 0.0, most: 0.0, reasons: Vec::new() };
+        let share = Share::mean(item.stand_ins.iter().map(|name| self.drivers(name, item).unwrap_or_else(untried)));
+        share.filter(|share| item.is_proportional && share.sure > 0.0)
+    }
+
     fn drivers(&self, name: &str, item: &Item) -> Option<Share> {
         self.transcripts(item.drivers.get(name)?, item)
     }

@@ -8,6 +8,9 @@ use crate::model::{
     round_points,
 };
 
+/// Code that builds as it is found has only been handed in wrongly.
+const MOST_FOR_MISPLACED_CODE: f64 = 2.0;
+
 /// `own` is the result for the files as they were handed in.
 pub fn weigh(mut own: Grade, evidence: &Evidence, context: Context) -> Grade {
     let failed_build = own.findings.iter().find(|found| found.kind == Kind::BUILD_FAILED.name).cloned();
@@ -41,7 +44,8 @@ pub fn weigh(mut own: Grade, evidence: &Evidence, context: Context) -> Grade {
     };
     let mut mended = as_it_stands(&own.submission, &mend.evidence, context);
     let earned = mended.most_points();
-    let cost = charge(&mut mended, rubric, is_given);
+    let cost = if mend.diff.is_empty() { rubric.mend_cost.min(MOST_FOR_MISPLACED_CODE) } else { rubric.mend_cost };
+    let cost = charge(&mut mended, cost, rubric, is_given);
     if evidence.built && mended.most_points() <= own.sure_points() {
         return own;
     }
@@ -79,12 +83,12 @@ fn ask(grade: &mut Grade, query: Query) {
 }
 
 /// Takes the cost from the items for building, then from the others in order. Returns what could be taken.
-fn charge(mended: &mut Grade, rubric: &Rubric, is_given: impl Fn(&ItemScore) -> bool) -> f64 {
+fn charge(mended: &mut Grade, cost: f64, rubric: &Rubric, is_given: impl Fn(&ItemScore) -> bool) -> f64 {
     let Some(score) = &mut mended.score else { return 0.0 };
     let mut payers: Vec<_> =
         score.items.iter_mut().zip(&rubric.items).filter(|(item, _)| !item.by_person && !is_given(item)).collect();
     payers.sort_by_key(|(_, item)| !item.checks.contains(&Check::Builds));
-    let mut owed = rubric.mend_cost;
+    let mut owed = cost;
     for (item, _) in payers {
         let taken = owed.min(item.score + item.pending_points);
         if taken > 0.0 {
@@ -95,7 +99,7 @@ fn charge(mended: &mut Grade, rubric: &Rubric, is_given: impl Fn(&ItemScore) -> 
         }
     }
     items::add_up(score);
-    round_points(rubric.mend_cost - owed)
+    round_points(cost - owed)
 }
 
 /// What the mend would add is pending.

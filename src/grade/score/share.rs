@@ -73,6 +73,15 @@ impl Share {
         Share { sure: self.sure * other.sure, most: self.most * other.most, reasons: self.reasons }.tidy()
     }
 
+    /// No less than the other is sure of. Its own reasons stay, unless all is earned.
+    pub fn at_least(self, other: Option<Share>) -> Share {
+        match other {
+            Some(Share { sure: 1.0, .. }) => Share::WHOLE,
+            Some(Share { sure, .. }) => Share { sure: self.sure.max(sure), most: self.most.max(sure), ..self }.tidy(),
+            None => self,
+        }
+    }
+
     pub fn all_or_nothing(self) -> Share {
         Share::unless(self.reasons)
     }

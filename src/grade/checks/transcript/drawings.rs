@@ -3,11 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::layout::Translation;
-use super::screen::{Drawing, Screen};
+use super::screen::{Drawing, RULE_MARKS, Screen};
 use super::{Note, Segment};
 use crate::model::Change;
-
-const RULE_MARKS: &str = "-=_~*#+.─═━";
 
 /// Moves what holds no answer from each screen's drawings to its decoration. Screens come with their run and whether
 /// they open it; `runs` is how many runs differ in their input. What is `wanted` stays.

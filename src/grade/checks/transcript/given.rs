@@ -79,12 +79,14 @@ impl Given {
     }
 
     /// Whether `words`, in small letters, were given, or made from an entry by moving, dropping or shifting letters.
-    /// Unless they `may_be_few`, they must be much of that entry.
+    /// Unless they `may_be_few`, they must be much of one entry.
     pub fn is_source_of(&self, words: &[String], screen: usize, may_be_few: bool) -> bool {
         let letters = |words: &[String]| words.concat().chars().filter(|c| c.is_alphabetic()).collect::<Vec<char>>();
         let made = letters(words);
         let texts = self.texts(screen);
+        let latest = || texts.iter().rev().take(REACH).flat_map(|(_, entry)| letters(entry)).collect();
         words.iter().all(|word| self.has(word, screen))
+            || (may_be_few && is_made_from(&made, latest(), true))
             || near_ends(texts.len(), 1).any(|(_, index)| is_made_from(&made, letters(&texts[index].1), may_be_few))
     }
 }

@@ -1,7 +1,11 @@
 //! Parts a screen's text into lines of words and drawings.
 
+use std::collections::BTreeSet;
+
 use super::line::{Kind, Line};
 use crate::model::CLEARED;
+
+pub const RULE_MARKS: &str = "-=_~*#+.─═━";
 
 /// Rows that follow one another and have no words.
 pub type Drawing = Vec<String>;
@@ -86,6 +90,22 @@ impl Screen {
             parted.decoration.push(vec![CLEARED.to_owned()]);
         }
         parted
+    }
+
+    /// Takes a rule off the top or the bottom of a drawing that is too high with it, if no other row has its mark.
+    pub fn peel_rules(&mut self, height: usize) {
+        for drawing in &mut self.drawings {
+            for at_top in [false, true] {
+                let index = if at_top { 0 } else { drawing.len() - 1 };
+                let marks: BTreeSet<char> = drawing[index].trim().chars().collect();
+                let is_rule = marks.len() == 1 && marks.iter().all(|&mark| RULE_MARKS.contains(mark));
+                let is_foreign = |row: &String| *row == drawing[index] || !row.contains(|mark| marks.contains(&mark));
+                let is_all_of_it = drawing.iter().all(|row| *row == drawing[index]);
+                if drawing.len() > height && is_rule && drawing.iter().all(is_foreign) && !is_all_of_it {
+                    self.decoration.push(vec![drawing.remove(index)]);
+                }
+            }
+        }
     }
 
     /// Parts boards of this height that were drawn one right after another.

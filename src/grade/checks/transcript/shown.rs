@@ -1,6 +1,6 @@
 //! Reads a student's screens in the light of the reference's.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::line::{Kind, Line, Token, tokens};
 use super::reference::{Reference, number};
@@ -47,6 +47,11 @@ fn has_lost_spaces(pasted: &str, text: &str) -> bool {
 
 /// Finds the values and the drawings among the student's lines, as was done for the reference's.
 pub fn read_lines(reference: &Reference, segments: &mut [Segment]) {
+    for segment in segments.iter_mut() {
+        let heights = segment.screens.iter().flat_map(|screen| &screen.drawings).map(Vec::len);
+        heights.max().into_iter().for_each(|height| segment.shown.peel_rules(height));
+        segment.shown.lines.iter_mut().for_each(|line| join_letters(line, &reference.known.values[segment.run]));
+    }
     let mut screens: Vec<_> =
         segments.iter_mut().map(|segment| (segment.run, segment.is_constant_opening, &mut segment.shown)).collect();
     let heights: BTreeSet<usize> = reference.drawings.iter().map(Vec::len).collect();
@@ -100,20 +105,20 @@ pub fn read_lines(reference: &Reference, segments: &mut [Segment]) {
     segments.iter_mut().for_each(|segment| tell_apart_by_order(reference, segment, &mut ids));
 }
 
-/// Where the reference gives several answers and no list of numbers, lines that look alike are the first, the second and so on.
+/// Where the reference gives several answers and no list, lines that look alike are the first, the second and so on.
 fn tell_apart_by_order(reference: &Reference, segment: &mut Segment, ids: &mut HashMap<String, usize>) {
-    let is_single = |line: &&Line| {
-        let numbers = |field| line.values(field).filter(|value| value.kind == Kind::Number).count();
-        !reference.messages[line.id].is_listed && (0..line.fields.len()).all(|field| numbers(field) <= 1)
-    };
     let answers = segment.expected.iter().filter(|line| reference.slots.need_of(line) == Need::Required);
-    if answers.count() < 2 || !segment.expected.iter().all(is_single) {
+    if answers.count() < 2 || segment.expected.iter().any(|line| reference.messages[line.id].is_listed) {
         return;
     }
+    let fields = segment.expected.iter().flat_map(|line| (0..line.fields.len()).map(|field| line.values(field)));
+    let in_lists: Vec<Kind> = fields.filter_map(|mut values| Some(values.nth(1)?.kind)).collect();
+    let is_single = |line: &&mut Line| {
+        line.id >= reference.messages.len()
+            && line.tokens.iter().any(|token| token.is_value() && !in_lists.contains(&token.kind))
+    };
     let mut seen = HashMap::<usize, usize>::new();
-    for line in
-        segment.shown.lines.iter_mut().filter(|line| line.id >= reference.messages.len() && !numbers(line).is_empty())
-    {
+    for line in segment.shown.lines.iter_mut().filter(is_single) {
         let times = *seen.entry(line.id).and_modify(|times| *times += 1).or_insert(1);
         if times > 1 {
             line.template += &format!(" {times}");
@@ -123,11 +128,27 @@ fn tell_apart_by_order(reference: &Reference, segment: &mut Segment, ids: &mut H
     }
 }
 
+/// Reads `A.L.` as the reference's `AL`.
+fn join_letters(line: &mut Line, known: &HashSet<Vec<String>>) {
+    let is_dotted = |pair: &[Token]| {
+        pair[0].kind == Kind::Word && pair[0].text.chars().count() == 1 && pair.get(1).is_none_or(|dot| dot.text == ".")
+    };
+    let Some(start) = line.tokens.windows(2).position(is_dotted) else { return };
+    let letters: Vec<&str> =
+        line.tokens[start..].chunks(2).take_while(|pair| is_dotted(pair)).map(|pair| &*pair[0].text).collect();
+    let (text, end) = (letters.concat(), (start + 2 * letters.len()).min(line.tokens.len()));
+    if letters.len() > 1 && known.contains(&vec![text.to_lowercase()]) {
+        line.tokens
+            .splice(start..end, [Token { kind: Kind::Word, text }, Token { kind: Kind::Symbol, text: ".".into() }]);
+    }
+}
+
 fn numbers(line: &Line) -> Vec<&Token> {
     line.tokens.iter().filter(|token| token.kind == Kind::Number).collect()
 }
 
-/// The messages to whose fixed count of numbers the student adds more, as in `Mean: 4.5 (9/2)`, with the usual count.
+/// The messages to whose fixed count of numbers the student adds more, as in `Mean: 4.5 (9/2)` or another column,
+/// with the usual count.
 fn lengthened_copies(reference: &Reference, segments: &[Segment]) -> BTreeMap<usize, usize> {
     let (mut wanted, mut shown) = (HashMap::<usize, BTreeSet<usize>>::new(), BTreeMap::<usize, Vec<usize>>::new());
     reference.lines().for_each(|line| wanted.entry(line.id).or_default().extend([numbers(line).len()]));
@@ -139,7 +160,9 @@ fn lengthened_copies(reference: &Reference, segments: &[Segment]) -> BTreeMap<us
     let usual = |(id, mut counts): (usize, Vec<usize>)| {
         counts.sort();
         let (median, message) = (counts[(counts.len() - 1) / 2], &reference.messages[id]);
-        let is_fixed = wanted[&id].len() == 1 && !message.words.is_empty() && !message.is_listed;
+        // A list of single numbers may as well be printed several to a line.
+        let is_a_row = wanted[&id].first() > Some(&1);
+        let is_fixed = wanted[&id].len() == 1 && (is_a_row || (!message.words.is_empty() && !message.is_listed));
         (is_fixed && counts.len() > 1 && Some(&median) > wanted[&id].first()).then_some((id, median))
     };
     shown.into_iter().filter_map(usual).collect()

@@ -171,7 +171,10 @@ impl Marker<'_, '_> {
             for ((spelling, gap), is_made) in members.into_iter().zip(is_made) {
                 for &index in &spelling.lines {
                     // Where the reference gives text, whatever stands in its place is the student's answer.
-                    if is_made || self.known_words.get(self.lines[index].run).is_some_and(|words| !words.is_empty()) {
+                    if is_made
+                        || (is_varied && self.known.values.is_empty())
+                        || self.known_words.get(self.lines[index].run).is_some_and(|words| !words.is_empty())
+                    {
                         self.mark_tokens(index, gap.clone());
                     }
                 }

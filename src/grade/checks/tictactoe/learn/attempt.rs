@@ -11,7 +11,7 @@ use crate::base::text::shorten;
 use crate::checks::tictactoe::plan;
 use crate::checks::tictactoe::play::{BoardChange, play};
 use crate::checks::tictactoe::position::{CENTRE, Rules};
-use crate::checks::tictactoe::view::{Line, View, drawn_lines, last_line};
+use crate::checks::tictactoe::view::{Line, View, drawn_lines, has_drawing, last_line};
 use crate::checks::tictactoe::{Handout, Program};
 use crate::model::{Limit, Pace, Step, Stop, Transcript};
 
@@ -120,7 +120,8 @@ impl Prober<'_> {
         let later_prompts = &centre.prompts[..later_lines.min(centre.prompts.len())];
         let prompts = [&[last_line(&centre.opening_screen.text).to_owned()], later_prompts].concat();
         let is_solo = self.handout.map(|handout| handout.rules == Rules::Solo);
-        let is_answered = texts.iter().filter(|text| is_answered(&centre.opening_screen.text, text)).count() > 4;
+        let is_answered = texts.iter().filter(|text| is_answered(&centre.opening_screen.text, text)).count() > 4
+            && !self.is_two_moves(route, scheme)?;
 
         let mut outcome = Attempt::NoBoard;
         for spacing in [Spacing::AsPrinted, Spacing::Squeezed] {
@@ -188,6 +189,16 @@ impl Prober<'_> {
         Ok(proof)
     }
 
+    /// Whether the first half of a row and a column is a move by itself, so that the second mark is ours too.
+    fn is_two_moves(&mut self, route: &Route, scheme: &Scheme) -> Result<bool> {
+        let Scheme::Pair { separator: " " | "\n", .. } = scheme else { return Ok(false) };
+        let half = scheme.entry(CENTRE)[0].split(' ').take(1).map(String::from).collect();
+        let Probe { opening_screen, last, .. } = self.probe(route, &[half])?;
+        Ok(has_drawing(&last.text)
+            && count_marks(&last.text) != count_marks(&opening_screen.text)
+            && !is_answered(&opening_screen.text, &last.text))
+    }
+
     /// A quick test: two of the entries on a diagonal must differ in two places of the screen.
     fn entries_matter(&mut self, route: &Route, scheme: &Scheme) -> Result<bool> {
         let mut seen: Vec<String> = Vec::new();
@@ -248,13 +259,14 @@ impl Prober<'_> {
 
 /// Whether one entry brought both an X and an O to a board that did not have them.
 fn is_answered(before: &str, after: &str) -> bool {
-    let count = |text: &str| {
-        let drawn: String =
-            drawn_lines(text).flat_map(|line| line.tokens.clone()).filter(|cell| cell != "none").collect();
-        ['x', 'o'].map(|mark| drawn.matches(mark).count())
-    };
     // A computer that starts has one mark there already.
-    matches!(count(before), [0, 0..=2] | [0..=2, 0]) && !count(after).contains(&0)
+    matches!(count_marks(before), [0, 0..=2] | [0..=2, 0]) && !count_marks(after).contains(&0)
+}
+
+fn count_marks(screen: &str) -> [usize; 2] {
+    let drawn: String =
+        drawn_lines(screen).flat_map(|line| line.tokens.clone()).filter(|cell| cell != "none").collect();
+    ['x', 'o'].map(|mark| drawn.matches(mark).count())
 }
 
 /// The marks as they should be, where the program shows one in place of two or the reverse.

@@ -94,7 +94,7 @@ fn legends(screen: &str) -> Vec<Vec<String>> {
     rows.windows(3).map(|rows| rows.concat()).chain(lists).filter(is_legend).collect()
 }
 
-/// The names that a screen gives its cells: in a legend, or as headings of the columns and the rows.
+/// The names that a screen gives its cells: in a legend, in its prompt, or as headings of the columns and the rows.
 pub fn printed_schemes(screen: &str) -> Vec<Scheme> {
     let is_unusual = |labels: &Vec<String>| labels.iter().any(|label| label.parse::<u8>().is_err() || label.len() > 1);
     let mut schemes: Vec<Scheme> = legends(screen).into_iter().filter(is_unusual).map(Scheme::Labels).collect();
@@ -102,11 +102,16 @@ pub fn printed_schemes(screen: &str) -> Vec<Scheme> {
     let axis = |headings: Vec<&String>| {
         let letters: Vec<char> = headings.iter().map(|heading| heading.parse().ok()).collect::<Option<_>>()?;
         match letters[..] {
-            [first @ ('0' | '1'), second, _] if second > first => Some(Axis::From(i32::from(first == '1'))),
+            ['0', '1', '2'] | ['1', '2', '3'] => Some(Axis::From(i32::from(letters[0] == '1'))),
             [a, b, c] if a != b && b != c && a != c => Some(Axis::Letters([a, b, c])),
             _ => None,
         }
     };
+    // As in `Row (0, 2, 4):`.
+    let listed = lines.last().map(|words| Vec::from_iter(words.iter().filter(|word| word.chars().count() == 1)));
+    if let Some(axis @ Axis::Letters(_)) = listed.and_then(axis) {
+        schemes.extend(["\n", " "].map(|separator| Scheme::Pair { axes: [axis; 2], separator }));
+    }
     for four in lines.windows(4) {
         for (heading, rows) in [(&four[0], &four[1..]), (&four[3], &four[..3])] {
             let axes = axis(rows.iter().map(|row| &row[0]).collect()).zip(axis(heading.iter().collect()));

@@ -130,6 +130,11 @@ impl<'a> Moment<'a> {
         let prompts = [earlier, view].map(|view| view.prose.iter().rfind(|line| !line.tokens.is_empty()));
         let turn_has_passed =
             matches!(prompts, [Some(old), Some(new)] if old.template == new.template && old.tokens != new.tokens);
+        let layout = &self.referee.dialect.layout;
+        let has_other_sign = |board: &Board| {
+            let is_changed = |cell: usize| layout.is_free(board[cell], cell) && board[cell] != layout.blanks[cell];
+            !layout.blanks_vary && self.turn.cell().is_some_and(is_changed)
+        };
         let may_be_a_row = |line: &Line| {
             !line.has_words && !line.tokens.is_empty() && !self.referee.endings.routine.is_seen_in_play(line)
         };
@@ -138,6 +143,7 @@ impl<'a> Moment<'a> {
                 let moved_itself = marks[0] != marks[1] && after.moves().any(|cell| self.shows(after.after(cell)));
                 if moved_itself { Symptom::MovedItself } else { Symptom::DrawnWrongly }
             }
+            _ if view.boards.last().is_some_and(has_other_sign) => Symptom::DrawnWrongly,
             _ if view.boards.is_empty() && view.prose.iter().any(may_be_a_row) => Symptom::Unreadable,
             _ if turn_has_passed => {
                 Symptom::NotShown { is_refusal: view.boards.is_empty() || !self.ending.news.is_empty() }

@@ -290,3 +290,40 @@ fn with_one_fixture_a_changed_reply_is_always_seen() {
     let lab = Lab::new(&["80"], about_a_number(|_| "Result: merit".into())).answers_only();
     lab.expect(&[], &[Unchecked], about_a_number(|_| "Result: pass".into()));
 }
+
+#[test]
+fn a_table_may_have_a_column_more() {
+    let table = |row: fn(i64, i64) -> String| {
+        about_a_number(move |n| (1..=3).map(|year| row(year, n * (10 + year))).collect::<Vec<_>>().join("\n"))
+    };
+    let lab = Lab::new(&["20", "35", "7"], table(|year, sum| format!("{year} {sum}")));
+    assert_eq!(lab.grade(table(|year, sum| format!("{year} {} {sum}", sum / 9))).wrong, [0; 0]);
+    lab.expect(&[0, 1, 2], &[], table(|year, sum| format!("{year} {} {}", sum / 9, sum + 1)));
+}
+
+#[test]
+fn a_word_may_be_made_from_several_entries() {
+    let account = |shown: fn(&str, &str) -> String| {
+        move |io: &mut Io| {
+            let (first, last) = (io.ask("First: ")?, io.ask("Last: ")?);
+            io.say(shown(
+                &format!("{}{}", &first[..1], &last[..1]).to_uppercase(),
+                &format!("{}{}", &first[..1], &last[..4]),
+            ))
+        }
+    };
+    let names = ["ada/lovelace", "alan/turing", "grace/hopper", "ken/thompson", "donald/knuth"];
+    let lab = Lab::new(&names, account(|initials, login| format!("Initials: {initials}\nLogin: {login}")));
+    lab.expect(&[], &[Wording; 2], account(|initials, login| format!("Initials are {initials}\nUser {login}")));
+    lab.expect(&[], &[Wording; 2], account(|initials, login| format!("{initials}\n{login}")));
+    lab.expect(
+        &[],
+        &[Style],
+        account(|both, login| format!("Initials: {}.{}.\nLogin: {login}", &both[..1], &both[1..])),
+    );
+    lab.expect(
+        &[0, 1, 2, 3, 4],
+        &[],
+        account(|both, login| format!("Initials: {}\nLogin: {login}", both.to_lowercase())),
+    );
+}

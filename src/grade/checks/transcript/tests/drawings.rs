@@ -16,6 +16,8 @@ fn a_figure_may_have_other_marks_but_not_another_shape() {
     lab.expect(&[], &[Wording], figure(|row, size| " ".repeat(size - row) + &"#".repeat(row)));
     lab.expect(&[], &[], figure(|row, size| "  ".repeat(size - row) + &"* ".repeat(row)));
     lab.expect(&[0, 1, 2], &[], figure(|row, _| "*".repeat(row)));
+    let rule = |row, size| if row == size { "\n--------" } else { "" };
+    lab.expect(&[], &[Style], figure(move |row, size| " ".repeat(size - row) + &"*".repeat(row) + rule(row, size)));
     lab.expect(&[2], &[Wording], figure(|row, size| " ".repeat(size - row) + &"#".repeat(row.min(4))));
 }
 
