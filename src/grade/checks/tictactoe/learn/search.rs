@@ -253,7 +253,7 @@ impl Searcher<'_> {
         let is_plain = route.extras.after_move.is_none() && route.extras.mark.is_none();
         for marks in [["X", "O"], ["x", "o"]].into_iter().filter(|_| is_plain && (comes_first || asks_for_more)) {
             let extras = Extras { mark: Some(TypedMark { marks, comes_first }), ..route.extras };
-            let cost = cost + 4 + u32::from(!after.text.contains(marks[0]));
+            let cost = cost + 2 + u32::from(!after.text.contains(marks[0]));
             self.add(cost, Task::Try(Route { extras, ..route.clone() }, scheme.clone()));
         }
         Ok(())
