@@ -5,8 +5,13 @@ import { openMend, submitMend } from "./mend.js";
 import { chooseQuestion, moveQuestion } from "./review.js";
 import { actions as scoring, chooseLine, escape, moveFile, moveLine, saveFields, submitRemark } from "./scoring.js";
 import { all, draw, go, isDrawing, isField, one, save, say, toggleNames, undo } from "./screen.js";
+import { pickFrom, tab, typeInto } from "./typing.js";
 
-/** @typedef {() => void | Promise<void>} Task */
+/** @typedef {(() => void | Promise<void>) & {isKey?: boolean}} Task */
+
+/** Besides letters, these may be meant for a field that has yet to open. */
+const TYPING_KEYS = new Set(["Tab", "Backspace", "Enter", "Escape"]);
+const CONTROLS = "[data-action], a[href^='#']";
 
 /** @type {Record<string, (element: HTMLElement) => void | Promise<void>>} */
 const actions = {
@@ -21,10 +26,24 @@ const actions = {
   },
 };
 
+/** @param {number} by */
+function moveInList(by) {
+  const links = all("#students tbody:not([hidden]) a");
+  const now = links.findIndex((link) => link === document.activeElement);
+  links[now < 0 ? 0 : now + by]?.focus();
+}
+
+/** @param {number} by */
+const move = (by) => (one("#review") ? moveQuestion : one("#list") ? moveInList : moveLine)(by);
+
 /** Keys that have no button. Only these repeat when held. @type {Record<string, Task>} */
 const moves = {
-  j: () => (one("#review") ? moveQuestion : moveLine)(1),
-  k: () => (one("#review") ? moveQuestion : moveLine)(-1),
+  j: () => move(1),
+  k: () => move(-1),
+  async "/"() {
+    await (one("#search") ?? go("#list"));
+    await activate(one("#search"));
+  },
   "]": () => moveFile(1),
   "[": () => moveFile(-1),
   Escape: escape,
@@ -70,21 +89,44 @@ async function activate(element) {
   }
 }
 
-/** @param {string} key */
+/** @param {Element} dialog @param {string} choice */
+const submit = (dialog, choice) => (dialog.id === "mend-dialog" ? submitMend : submitRemark)(choice);
+
+/** If it was typed ahead, a field or a dialog may have opened since. @param {string} key */
 async function press(key) {
-  const focused = document.activeElement;
-  // It was typed ahead, for a field that has opened since.
-  if (isField(focused)) {
-    return typeInto(focused, key);
+  const [focused, dialog] = [/** @type {HTMLElement} */ (document.activeElement), one("dialog[open]")];
+  if (key === "Tab" || key === "Shift+Tab") {
+    return tab(key === "Tab" ? 1 : -1);
   }
+  if (dialog instanceof HTMLDialogElement) {
+    return pressInDialog(dialog, focused, key);
+  }
+  if (key === "Enter" && focused.id === "search") {
+    return activate(one("#students tbody:not([hidden]) a"));
+  }
+  if (isField(focused)) {
+    return leave(focused, key) ? undefined : typeInto(focused, key);
+  }
+  dismissComplaint();
   await saveFields();
+  if (key === "Enter" && focused.matches("a, button, summary")) {
+    return focused.matches(CONTROLS) ? activate(focused) : focused.click();
+  }
   return key in moves ? moves[key]() : activate(all("[data-key]").find((element) => element.dataset.key === key));
 }
 
-/** @param {import("./screen.js").Field} field @param {string} key */
-function typeInto(field, key) {
-  if (!leave(field, key) && key.length === 1) {
-    field.setRangeText(key, field.selectionStart ?? 0, field.selectionEnd ?? 0, "end");
+/** @param {HTMLDialogElement} dialog @param {HTMLElement} focused @param {string} key */
+async function pressInDialog(dialog, focused, key) {
+  if (key === "Escape" || (key === "Enter" && !(focused instanceof HTMLTextAreaElement))) {
+    const choice = key === "Escape" ? "cancel" : focused instanceof HTMLButtonElement ? focused.value : "save";
+    if (choice === "save" && !dialog.querySelector("form")?.reportValidity()) {
+      throw new Error("The remark is not saved yet");
+    }
+    await (dialog.id === "keys" ? dialog.close() : submit(dialog, choice));
+  } else if (isField(focused)) {
+    typeInto(focused, key);
+  } else if (focused instanceof HTMLSelectElement) {
+    pickFrom(focused, key);
   }
 }
 
@@ -97,11 +139,31 @@ function leave(field, key) {
   if (key === "Escape" && isLine && field.dataset.column) {
     field.value = field.defaultValue;
   }
+  dismissComplaint();
   one("[data-start]")?.focus();
-  if (key === "Enter" && field.id === "search") {
-    void inTurn(() => activate(one("#students tbody:not([hidden]) a")));
-  }
   return true;
+}
+
+function dismissComplaint() {
+  if (one("#status.bad")) {
+    say("");
+  }
+}
+
+/** Whether what is still being done may change where the key goes. @param {string} key @param {Element} target */
+function mustWait(key, target) {
+  const isSettled = target.closest("#mend-dialog") || (isField(target) && !target.closest("dialog"));
+  const isBehind = isSettled ? tasks.some((task) => task.isKey) : tasks.length > 0;
+  return isBehind && (key.length === 1 || TYPING_KEYS.has(key));
+}
+
+/** @param {string} key @param {Element} target */
+function isCommand(key, target) {
+  if (isField(target) || target.closest("dialog")) {
+    return key === "Enter" && target.matches("#search, select");
+  }
+  const isOwn = key === "Enter" && target.matches("a, button, summary");
+  return !isOwn && (key in moves || all("[data-key]").some((element) => element.dataset.key === key));
 }
 
 document.addEventListener("keydown", (event) => {
@@ -109,29 +171,20 @@ document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || !(target instanceof Element)) {
     return;
   }
-  if (key === "Enter" && target instanceof HTMLSelectElement) {
-    event.preventDefault();
-    one("#remark-dialog [value=save]")?.click();
-  }
-  if (isField(target) || target.closest("dialog")) {
-    if (isField(target) && leave(target, key)) {
-      event.preventDefault();
-    }
-    return;
-  }
-  const isOwn = key === "Enter" && target.matches("a, button, summary");
-  const isBound = key in moves || all("[data-key]").some((element) => element.dataset.key === key);
-  if (!isOwn && (isBound || (tasks.length > 0 && key.length === 1))) {
+  if (mustWait(key, target) || isCommand(key, target)) {
     event.preventDefault();
     if (!event.repeat || key in moves) {
-      void inTurn(() => press(key));
+      void inTurn(Object.assign(() => press(key === "Tab" && event.shiftKey ? "Shift+Tab" : key), { isKey: true }));
     }
+  } else if (isField(target) && leave(target, key)) {
+    event.preventDefault();
   }
-});
+  // Before page.js, which would take "/" out of its turn.
+}, true);
 
 document.addEventListener("click", (event) => {
   const target = event.target instanceof Element ? event.target : document.body;
-  const [control, line] = [target.closest("[data-action], a[href^='#']"), target.closest("#sources .code > li")];
+  const [control, line] = [target.closest(CONTROLS), target.closest("#sources .code > li")];
   if (control instanceof HTMLElement && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     // After a click, Enter should go on to the next student and not press this again.
@@ -152,7 +205,7 @@ document.addEventListener("submit", (event) => {
   const dialog = target instanceof Element ? target.closest("#remark-dialog, #mend-dialog") : null;
   if (dialog) {
     event.preventDefault();
-    void inTurn(() => (dialog.id === "mend-dialog" ? submitMend : submitRemark)(submitter?.getAttribute("value") ?? "save"));
+    void inTurn(() => submit(dialog, submitter?.getAttribute("value") ?? "save"));
   }
 });
 // A closed dialog hands the focus to the button that opened it, where Enter would open it again.

@@ -137,9 +137,14 @@ export async function saveFields() {
     } catch (error) {
       await draw().catch(() => {});
       const twin = /** @type {import("./screen.js").Field} */ (document.getElementById(id));
-      [twin.defaultValue, twin.value] = [twin === field ? before : twin.defaultValue, after];
+      const now = twin === field ? before : twin.defaultValue;
+      const isText = twin instanceof HTMLTextAreaElement;
+      [twin.defaultValue, twin.value] = [now, isText && now !== before ? `${now}\n${after}`.trim() : after];
       twin.focus();
-      throw error;
+      const choice = isText
+        ? "Yours now follows it in the field, and Esc saves both"
+        : `It is now ${now || "empty"}. Enter saves yours instead, and Esc drops it`;
+      throw now === before ? error : new Error(`${dataset.column} was changed elsewhere. ${choice}`);
     }
   }
   if (fields.length > 0) {
@@ -156,6 +161,13 @@ export const actions = {
     say("Press the key of the remark to edit, or click it");
   },
   async finish(button) {
+    const missing = one("[data-is-missing]");
+    if (missing instanceof HTMLInputElement) {
+      missing.value = "0";
+      missing.focus();
+      missing.select();
+      throw new Error("No report was handed in. Enter gives it 0, or type its points");
+    }
     await save(JSON.parse(button.dataset.steps ?? "[]"));
     await go(one("#next")?.getAttribute("href") ?? (one("#questions") ? "#review" : "#list"));
   },
@@ -165,7 +177,10 @@ export const actions = {
   },
   pdf(button) {
     one("iframe", button.parentElement ?? document.head)?.focus();
-    say("The PDF has the keys now. Shift+Tab takes them back");
+    say("The PDF has the keys now. Shift+Tab, twice, takes them back");
+    // They come back to this button, where Enter would hand them over again.
+    const resume = () => (document.activeElement === button ? escape() : say(""));
+    window.addEventListener("focus", () => setTimeout(resume), { once: true });
   },
   enlarge(button) {
     const [pane, was] = [button.closest("section"), one(".enlarged")];

@@ -3,6 +3,7 @@
 use askama::Template;
 
 use super::session::Session;
+use crate::base::text::pattern;
 use crate::model::{Additions, ItemScore, Remark, Score, Status, round_points};
 use crate::review::by_hand::{ADJUST, Earlier, FEEDBACK, Step};
 
@@ -27,12 +28,15 @@ pub struct Scoring<'a> {
     finish: String,
     /// What finishing adds to the score.
     gain: Option<f64>,
+    is_report_missing: bool,
 }
 
 struct ItemView<'a> {
     item: &'a ItemScore,
     cell: &'a str,
     deduction: f64,
+    /// It is for a report that was not handed in, and nothing says so yet. Finishing must not give it full points.
+    is_missing: bool,
 }
 
 struct RemarkView<'a> {
@@ -49,6 +53,10 @@ struct RemarkView<'a> {
 
 fn json(value: impl serde::Serialize) -> String {
     serde_json::json!(value).to_string()
+}
+
+fn is_for_report(item: &ItemScore) -> bool {
+    pattern!(r"(?i)report|write-?up").is_match(&item.name)
 }
 
 impl<'a> Scoring<'a> {
@@ -71,7 +79,14 @@ impl<'a> Scoring<'a> {
         let item = |item: &'a ItemScore| {
             let remarks = grade.additions.remarks.iter().filter(|shown| shown.remark.item.as_ref() == Some(&item.name));
             let deduction = round_points(remarks.map(|shown| shown.remark.deduction).sum());
-            ItemView { item, cell: store.cell(student, &item.name), deduction }
+            let cell = store.cell(student, &item.name);
+            let is_untouched = item.by_person && item.pending_points > 0.0 && cell.is_empty() && deduction == 0.0;
+            ItemView {
+                item,
+                cell,
+                deduction,
+                is_missing: is_untouched && grade.report.is_none() && is_for_report(item),
+            }
         };
         let (by_person, by_grader): (Vec<_>, Vec<_>) =
             grade.items().iter().map(item).partition(|view| view.item.by_person);
@@ -97,6 +112,7 @@ impl<'a> Scoring<'a> {
             keep: json([Step::Settle { student, keep: true }]),
             finish: json(drop_earlier.into_iter().chain(full_points).collect::<Vec<_>>()),
             gain: (!open.is_empty()).then(|| round_points(gains.sum())),
+            is_report_missing: open.iter().any(|view| view.is_missing),
             items: [by_person, by_grader],
         }
     }

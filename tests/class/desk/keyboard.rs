@@ -48,6 +48,10 @@ fn a_class_goes_from_its_zip_to_gradebook_and_feedback_with_a_restart() {
     browser.press(&["c", "A clear report.", "Escape", "Enter"]);
     assert_has(&browser.text("#who"), "bob");
     assert_eq!(browser.evaluate("fetch(document.querySelector('iframe').src).then((pdf) => pdf.text())"), PDF);
+    browser.press(&["p"]);
+    browser.evaluate("window.focus(); document.querySelector('.into').focus(); dispatchEvent(new Event('focus'))");
+    browser.evaluate("new Promise((done) => setTimeout(done))");
+    assert_eq!(browser.evaluate("document.activeElement.id"), "sources");
 
     drop(desk);
     browser.press(&["1"]);

@@ -95,7 +95,7 @@ customElements.define(
 );
 document.addEventListener("keydown", (event) => {
   const search = document.querySelector("input#search");
-  const isPlain = event.target !== search && !event.ctrlKey && !event.metaKey;
+  const isPlain = event.target !== search && !event.ctrlKey && !event.metaKey && !event.defaultPrevented;
   if (event.key === "/" && isPlain && search instanceof HTMLInputElement) {
     event.preventDefault();
     search.select();
