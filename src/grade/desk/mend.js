@@ -6,7 +6,16 @@ import { all, ask, draw, one, save, say } from "./screen.js";
 const dialog = /** @type {HTMLDialogElement} */ (one("#mend-dialog"));
 const editor = /** @type {HTMLTextAreaElement} */ (one("textarea", dialog));
 const outcome = /** @type {HTMLElement} */ (one("pre", dialog));
+const gutter = /** @type {HTMLElement} */ (one("#gutter"));
 let opened = { student: 0, file: 0, before: "" };
+
+/** A compiler's errors go by line. */
+function numberLines() {
+  gutter.textContent = editor.value.split("\n").map((_, index) => index + 1).join("\n");
+  gutter.scrollTop = editor.scrollTop;
+}
+
+const mayClose = () => editor.value === opened.before || confirm("Close the editor, and lose what you typed?");
 
 /** @param {HTMLElement} button */
 export async function openMend(button) {
@@ -22,10 +31,14 @@ export async function openMend(button) {
   editor.setSelectionRange(caret, caret);
   dialog.showModal();
   editor.scrollTop = (editor.scrollHeight * Math.max(0, linesAbove - 8)) / editor.value.split("\n").length;
+  numberLines();
 }
 
 /** The editor stays open, with the reason, until the mend can be used. @param {string} choice */
 export async function submitMend(choice) {
+  if (choice === "cancel" && !mayClose()) {
+    return;
+  }
   if (choice !== "cancel") {
     outcome.textContent = "Building and running it…";
     const after = choice === "remove" ? null : editor.value;
@@ -41,13 +54,15 @@ export async function submitMend(choice) {
   dialog.close();
 }
 
+editor.addEventListener("input", numberLines);
+editor.addEventListener("scroll", () => (gutter.scrollTop = editor.scrollTop));
 editor.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
     one("[value=save]", dialog)?.click();
   }
 });
 dialog.addEventListener("cancel", (event) => {
-  if (editor.value !== opened.before && !confirm("Close the editor, and lose what you typed?")) {
+  if (!mayClose()) {
     event.preventDefault();
   }
 });

@@ -63,6 +63,7 @@ fn diff(question: &Question) -> Vec<(ChangeTag, String)> {
     if question.topic == Topic::Unsure {
         return vec![(ChangeTag::Equal, actual)];
     }
+    let expected = if question.expected.is_empty() { String::new() } else { expected };
     let lines = TextDiff::configure().timeout(LONGEST_DIFFING).diff_lines(&expected, &actual);
     let hunks = lines.grouped_ops(CONTEXT_LINES).into_iter().map(|hunk| {
         let changes = hunk.iter().flat_map(|step| lines.iter_changes(step));

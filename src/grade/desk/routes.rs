@@ -94,6 +94,7 @@ fn route(session: &mut Session, guard: &Guard, call: &Call) -> Result<Option<Rep
         ["scoring.js"] => Some(script(include_str!("scoring.js"))),
         ["review.js"] => Some(script(include_str!("review.js"))),
         ["mend.js"] => Some(script(include_str!("mend.js"))),
+        ["names.js"] => Some(script(include_str!("names.js"))),
         ["typing.js"] => Some(script(include_str!("typing.js"))),
         ["list"] => Some(Reply::new(HTML, list::List::new(session.fresh()).render()?)),
         ["review"] => Some(Reply::new(HTML, review::Review::new(session.fresh()).render()?)),

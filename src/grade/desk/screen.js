@@ -1,12 +1,14 @@
 // @ts-check
 // Fetches screens from the desk, which writes all their markup, and sends it changes.
 
+import { maskNames } from "./names.js";
+
 /** @typedef {Record<string, unknown>} Step */
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} Field */
 
 const MOST_UNDONE = 200;
-/** Shorter words of a name are too often part of something else. */
-const SHORTEST_MASKED = 3;
+/** In columns. */
+const DEEPEST_HANG = 24;
 
 /** @param {string} selector @param {ParentNode} within @returns {HTMLElement[]} */
 export const all = (selector, within = document) => Array.from(within.querySelectorAll(selector));
@@ -50,17 +52,9 @@ export async function toggleNames() {
 
 /** Names also stand in comments, reports and file names. @param {HTMLElement} page */
 function hideNames(page) {
+  one("#withheld", page)?.removeAttribute("hidden");
   all("[data-private]", page).forEach((element) => element.remove());
-  for (const owner of [page, ...all("[data-names]", page)]) {
-    const words = (owner.dataset.names ?? "").split(/[^\p{L}\p{N}]+/u).filter((word) => word.length >= SHORTEST_MASKED);
-    const name = new RegExp(`(?<!\\p{L})(?:${words.join("|")})(?!\\p{L})`, "giu");
-    const texts = document.createTreeWalker(owner, NodeFilter.SHOW_TEXT);
-    while (words.length > 0 && texts.nextNode()) {
-      if (!texts.currentNode.parentElement?.closest("textarea")) {
-        texts.currentNode.nodeValue = (texts.currentNode.nodeValue ?? "").replace(name, "▒▒▒");
-      }
-    }
-  }
+  [page, ...all("[data-names]", page)].forEach((owner) => maskNames(owner, owner.dataset.names ?? ""));
   all("[data-alias]", page).forEach((element) => (element.textContent = `Student ${element.dataset.alias}`));
   one("#hide", page)?.lastChild?.replaceWith(" Show names");
 }
@@ -91,6 +85,14 @@ function replace(old, part) {
   }
 }
 
+/** The rest of a long line hangs under its start, so that wrapping is not taken for bad indentation. @param {HTMLElement} line */
+function hang(line) {
+  const indent = Math.min((line.textContent ?? "").search(/[^ ]/), DEEPEST_HANG);
+  if (indent > 0) {
+    line.style.setProperty("--indent", `${indent}ch`);
+  }
+}
+
 /** In an element that is not yet on the page. @param {string} path @param {string} [names] Whose it is. */
 export async function fetchMarkup(path, names = "") {
   const template = document.createElement("template");
@@ -98,6 +100,7 @@ export async function fetchMarkup(path, names = "") {
   const page = template.content.ownerDocument.createElement("div");
   page.dataset.names = names;
   page.append(template.content);
+  all(".code > li", page).forEach(hang);
   if (areNamesHidden()) {
     hideNames(page);
   }

@@ -104,7 +104,12 @@ impl<'a> Session<'a> {
         })
     }
 
+    /// All that the grader must be told.
     pub fn notices(&self) -> Vec<String> {
+        [self.notices_of_class(), self.gradebook.clone()].concat()
+    }
+
+    pub(super) fn notices_of_class(&self) -> Vec<String> {
         let of_class = notices::of_class(&self.assignment.rubric, &self.rows, &self.store);
         self.restored.iter().chain(&of_class).chain(self.examined.warnings()).cloned().collect()
     }
