@@ -3,6 +3,7 @@
 mod guards;
 mod keyboard;
 mod saving;
+mod screens;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
