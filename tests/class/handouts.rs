@@ -113,6 +113,18 @@ fn a_reference_that_cannot_be_compared_is_refused_and_leaves_no_folder() {
 }
 
 #[test]
+fn a_sample_whose_data_file_is_missing_is_told_and_no_crash_is_recorded() {
+    let course = Course::empty();
+    course.write("show.sh", "cat \"$1\" 2>/dev/null || kill -SEGV $$\n");
+    course.write("run.txt", "$ ./show data.txt\nHello\n");
+    assert_has(&course.notes(&["init", "alone", "--sample", "run.txt"]), "Its command names data.txt");
+    let init = ["init", "hw5", "--sample", "run.txt", "--reference", "show.sh"];
+    assert_has(&course.refused(&init), "the reference crashes where the sample does not");
+    course.write("hw5/files/data.txt", "Hello\n");
+    assert_lacks(&course.notes(&init), "data.txt");
+}
+
+#[test]
 fn a_teachers_own_game_is_judged_and_compared() {
     if !has(&["gcc"]) {
         return;

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use crate::base::text::{one_line, pattern, shorten};
 use crate::model::Transcript;
 
-const ANY: &str = "[..]";
+pub const ANY: &str = "[..]";
 
 pub struct Merged {
     pub transcript: Transcript,
@@ -51,6 +51,14 @@ impl<'a> Line<'a> {
 
 fn is_number(token: &str) -> bool {
     token.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Whether `line` is `masked` with some text for each `[..]`.
+pub fn allows(masked: &str, line: &str) -> bool {
+    let Some((head, rest)) = masked.split_once(ANY) else { return masked == line };
+    let (middle, tail) = rest.rsplit_once(ANY).unwrap_or(("", rest));
+    let inner = line.strip_prefix(head).and_then(|line| line.strip_suffix(tail)).filter(|inner| !inner.is_empty());
+    inner.and_then(|inner| middle.split(ANY).try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))).is_some()
 }
 
 /// The error is why the plays cannot be compared.

@@ -1,8 +1,10 @@
 //! Plays the reference along a sample. Where it waits, what the sample shows next was typed.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::{MOST_REMARKS, Passage, Run, plain, quoted, squeezed};
+use super::{Passage, Run, plain, quoted, squeezed};
+use crate::assignment::varying;
+use crate::base::text::shorten;
 use crate::model::{CLEARED, Pace, Program, Stop, Transcript};
 
 /// How many lines more than the reference a sample may show before a prompt.
@@ -23,7 +25,13 @@ struct Follower<'a> {
     end_input: bool,
     /// The first line that is not accounted for.
     next: usize,
-    remarks: Vec<String>,
+    disagreements: Vec<Disagreement>,
+}
+
+/// One screen, as each of the two has it.
+pub struct Disagreement {
+    sample: Vec<String>,
+    reference: Vec<String>,
 }
 
 pub fn runs(
@@ -32,12 +40,23 @@ pub fn runs(
     reference: &mut dyn Program,
     end_input: bool,
 ) -> Result<Vec<Run>> {
-    let mut follower = Follower { lines: &passage.lines, guessed, reference, end_input, next: 0, remarks: Vec::new() };
+    let mut follower =
+        Follower { lines: &passage.lines, guessed, reference, end_input, next: 0, disagreements: Vec::new() };
     let mut runs = Vec::new();
     while let Some(start) = follower.filled_from(follower.next) {
         let transcript = follower.type_along()?;
         follower.close(&transcript, start, passage.is_one_run);
-        runs.push(Run { args: passage.args.clone(), transcript, remarks: std::mem::take(&mut follower.remarks) });
+        // As a golden transcript, it would pass every program that crashes alike.
+        let shows_it =
+            |line: &String| follower.lines[start..follower.next].iter().any(|shown| squeezed(shown) == squeezed(line));
+        ensure!(
+            !matches!(transcript.stop(), Stop::Crashed { .. }) || last_screen(&transcript).last().is_some_and(shows_it),
+            "the reference crashes where the sample does not; mend one of them, or put the data files that it reads \
+             in the assignment's files/. It shows:\n{}",
+            shorten(transcript.render().trim_end(), 1500)
+        );
+        let disagreements = std::mem::take(&mut follower.disagreements);
+        runs.push(Run { args: passage.args.clone(), transcript, doubts: Vec::new(), disagreements });
     }
     Ok(runs)
 }
@@ -164,23 +183,37 @@ impl Follower<'_> {
     }
 
     fn compare(&mut self, sample: &[String], reference: &[String]) {
+        self.disagreements.push(Disagreement { sample: sample.to_vec(), reference: reference.to_vec() });
+    }
+}
+
+impl Disagreement {
+    /// `None` if the two differ only in values that vary.
+    pub fn told(&self, golden: &str) -> Option<String> {
+        let open: Vec<String> =
+            plain(golden).lines().filter(|line| line.contains(varying::ANY)).map(squeezed).collect();
+        let general = |line: &String| {
+            let line = squeezed(line);
+            open.iter().find(|open| varying::allows(open, &line)).cloned().unwrap_or(line)
+        };
+        let all_of = |lines: &[String]| lines.iter().map(general).collect::<String>();
+        if all_of(&self.sample) == all_of(&self.reference) {
+            return None;
+        }
         let only_in = |ours: &[String], theirs: &[String]| -> String {
-            let theirs: Vec<String> = theirs.iter().map(|line| squeezed(line)).collect();
-            let own = ours.iter().filter(|line| !line.trim().is_empty() && !theirs.contains(&squeezed(line)));
+            let theirs: Vec<String> = theirs.iter().map(general).collect();
+            let own = ours.iter().filter(|line| !line.trim().is_empty() && !theirs.contains(&general(line)));
             let own: Vec<String> = own.take(3).map(|line| quoted(line)).collect();
             if own.is_empty() { "nothing".to_owned() } else { own.join(", ") }
         };
-        let remark = match [only_in(sample, reference), only_in(reference, sample)] {
+        Some(match [only_in(&self.sample, &self.reference), only_in(&self.reference, &self.sample)] {
             [ours, theirs] if ours == theirs => format!(
                 "The handout and the reference disagree on the order or number of the lines from {} on",
-                quoted(reference.first().map_or("", String::as_str))
+                quoted(self.reference.first().map_or("", String::as_str))
             ),
             [ours, theirs] => format!(
                 "The handout and the reference disagree: the handout has {ours} where the reference prints {theirs}"
             ),
-        };
-        if !self.remarks.contains(&remark) && self.remarks.len() < MOST_REMARKS {
-            self.remarks.push(remark);
-        }
+        })
     }
 }

@@ -1,9 +1,10 @@
 //! Sample runs as they are pasted from a handout, with the typed input among the output.
 //!
 //! `passages` takes away what is no part of a run. With a reference, `follow` plays it along the sample to see what was
-//! typed. Without one, `prompts` infers that, and `runs` where each run begins.
+//! typed. Without one, `marks` reads that off the sample or `prompts` infers it, and `runs` where each run begins.
 
 mod follow;
+mod marks;
 mod passages;
 mod prompts;
 mod runs;
@@ -15,6 +16,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use follow::Disagreement;
 use passages::Passage;
 
 use super::fixture::check_line;
@@ -37,7 +39,8 @@ pub struct Run {
     /// Its last stop means nothing.
     pub transcript: Transcript,
     /// What the teacher should look at before accepting it.
-    pub remarks: Vec<String>,
+    pub doubts: Vec<String>,
+    disagreements: Vec<Disagreement>,
 }
 
 impl Sample {
@@ -55,12 +58,13 @@ impl Sample {
             !text.contains('\0') && !text.starts_with("%PDF") && !text.starts_with(r"{\rtf"),
             "it is not plain text; copy the sample run into a text editor, and save that"
         );
-        let lines: Vec<String> = plain(text).lines().map(|line| line.trim_end().to_owned()).collect();
+        let lines: Vec<String> =
+            plain(text).lines().map(|line| marks::without_the_enter_key(line.trim_end()).to_owned()).collect();
         ensure!(lines.len() <= MOST_LINES, "it has more than {MOST_LINES} lines; paste only the runs");
         lines.iter().zip(1..).try_for_each(|(line, number)| check_line(line, number))?;
         let (passages, left_out) = passages::find(&lines)?;
         ensure!(!passages.is_empty(), "it holds no run; paste what the screen showed, typed input and all");
-        Ok(Sample { passages, left_out })
+        Ok(Sample { passages: marks::read(passages), left_out })
     }
 
     pub fn has_prompt(&self, prompt: &str) -> bool {
@@ -75,9 +79,10 @@ impl Sample {
             let (ranges, doubt) = runs::split(passage, typed_from);
             for range in ranges {
                 let lines = &passage.lines[range.clone()];
-                let remarks = reading.remark(lines).into_iter().chain(doubt.clone()).collect();
-                let transcript = transcript(lines, &typed_from[range]);
-                found.push(Run { args: passage.args.clone(), transcript, remarks });
+                let typed_from = &typed_from[range];
+                let doubts = [reading.remark(lines), reading.remark_on_silence(lines, typed_from), doubt.clone()];
+                let (transcript, doubts) = (transcript(lines, typed_from), doubts.into_iter().flatten().collect());
+                found.push(Run { args: passage.args.clone(), transcript, doubts, disagreements: Vec::new() });
             }
         }
         found
@@ -102,6 +107,13 @@ impl Sample {
 }
 
 impl Run {
+    /// Where the handout and the reference differ, but for the values that `golden` leaves open.
+    pub fn disagreements(&self, golden: &str) -> Vec<String> {
+        let mut seen = std::collections::HashSet::new();
+        let told = self.disagreements.iter().filter_map(|disagreement| disagreement.told(golden));
+        told.filter(|told| seen.insert(told.clone())).take(MOST_REMARKS).collect()
+    }
+
     /// Each typed line after its prompt, for the review.
     pub fn typed_input(&self) -> String {
         let entries = self
@@ -128,6 +140,9 @@ fn plain(text: &str) -> String {
             '‘' | '’' => out.push('\''),
             '“' | '”' => out.push('"'),
             '‐' | '‑' | '–' | '−' => out.push('-'),
+            '—' => out += "--",
+            // Word's arrow, in Wingdings.
+            '\u{f0e0}' => out += "-->",
             '…' => out += "...",
             '\u{fb00}'..='\u{fb04}' => out += ["ff", "fi", "fl", "ffi", "ffl"][c as usize - 0xfb00],
             _ if c.is_whitespace() && !c.is_ascii() => out.push(' '),

@@ -10,6 +10,7 @@ use crate::base::text::pattern;
 
 /// More words than this after a colon are a sentence of the program's.
 const LONGEST_VALUE: usize = 4;
+const MARK_IT: &str = "or with «» around all that was typed";
 
 pub struct Reading {
     /// For each line of each passage, the byte at which typed input begins.
@@ -18,6 +19,8 @@ pub struct Reading {
     guesses: HashMap<String, bool>,
     /// One for each label, in their order.
     prompts: Vec<String>,
+    /// The sample marks what was typed, so nothing is in doubt.
+    is_marked: bool,
 }
 
 /// A line cut where its prompt would end.
@@ -47,7 +50,7 @@ impl<'a> Cut<'a> {
                 None if gives_an_order(line) => {
                     pattern!(r"[=)] +([^\s.]|\.\d)+$").find(line).map_or(line.len(), |found| found.start() + 1)
                 }
-                None => return None,
+                None => pattern!(r"^\s*[A-Za-z][^\d=]*= ").find(line)?.end(),
             },
         };
         Some(Cut::at(line, end))
@@ -68,8 +71,15 @@ impl<'a> Cut<'a> {
 }
 
 fn gives_an_order(text: &str) -> bool {
-    pattern!(r"(?i)\b(enter|choose|select|pick)\b|(^|[,.!:>]|please|now)\s*(type|input|give|provide|guess|press) +\w")
-        .is_match(text)
+    pattern!(
+        r"(?i)\b(enter|choose|select|pick)\b|(^|[,.!:>]|please|now)\s*(type|input|give|provide|guess|press) +[^\s:=]"
+    )
+    .is_match(text)
+}
+
+/// A plain prompt, with what was typed beside it.
+pub(super) fn is_answered(line: &str) -> bool {
+    Cut::of(line).is_some_and(|cut| cut.asks() && !cut.value.is_empty())
 }
 
 pub(super) fn is_menu_item(line: &str) -> bool {
@@ -102,6 +112,9 @@ pub fn after(prompt: &str, line: &str) -> Option<usize> {
 
 pub fn read(passages: &[Passage], given: &[String]) -> Reading {
     let mut guesses = HashMap::new();
+    if let Some(typed_from) = passages.iter().map(|passage| passage.marked.clone()).collect() {
+        return Reading { typed_from, guesses, prompts: Vec::new(), is_marked: true };
+    }
     let all_cuts = || passages.iter().flat_map(|passage| &passage.lines).filter_map(|line| Cut::of(line));
     if given.is_empty() {
         let asks_plainly = all_cuts().any(|cut| cut.asks() && !cut.value.is_empty());
@@ -123,7 +136,7 @@ pub fn read(passages: &[Passage], given: &[String]) -> Reading {
         prompts.extend(answered.map(|cut| cut.head.to_owned()));
         typed_from.push(answers(lines, &cuts, !given.is_empty()));
     }
-    Reading { typed_from, guesses, prompts }
+    Reading { typed_from, guesses, prompts, is_marked: false }
 }
 
 /// Input comes before results, and something follows it.
@@ -204,9 +217,10 @@ fn answers(lines: &[String], prompts: &[Option<Cut>], are_given: bool) -> Vec<Op
             }
             Some(below) if is_bare(below) && (are_given || may_answer(cut.head, &lines[below])) => {
                 typed_from[below] = Some(0);
-                let wants_several =
-                    pattern!(r"(?i)\b(and|two|three|numbers|integers|values|scores)\b").is_match(cut.head);
-                (below, if wants_several && is_number(below) { usize::MAX } else { 0 })
+                let bare = (below..lines.len() - 1).take_while(|&index| is_bare(index) && !lines[index].is_empty());
+                let length = length_of_a_list(cut.head, &lines[below..below + bare.count()]);
+                typed_from[below..below + length].fill(Some(0));
+                continue;
             }
             _ => continue,
         };
@@ -215,6 +229,33 @@ fn answers(lines: &[String], prompts: &[Option<Cut>], are_given: bool) -> Vec<Op
         rest.for_each(|index| typed_from[index] = Some(0));
     }
     typed_from
+}
+
+/// How many of the `lines` under a prompt are its answer.
+fn length_of_a_list(prompt: &str, lines: &[String]) -> usize {
+    let Some(first) = lines.first() else { return 0 };
+    let stop = pattern!(
+        r#"(?i)([\w-]+)['"]? (?:to|when) (?:stop|quit|end|finish|exit|done|you)|(?:until|end(?:ing)? with) (?:an? )?['"]?([\w-]+)"#
+    );
+    let stop = stop.captures(prompt).and_then(|found| found.get(1).or(found.get(2)));
+    if let Some(last) =
+        stop.and_then(|stop| lines.iter().position(|line| line.trim().eq_ignore_ascii_case(stop.as_str())))
+    {
+        return last + 1;
+    }
+    let shape = |line: &str| line.split_whitespace().map(|word| word.parse::<f64>().is_ok()).collect::<Vec<_>>();
+    let is_a_list = pattern!(r"(?i)\b(numbers|integers|values|scores|grades|words|names|lines|rows|matrix|per line)\b");
+    let wants_several = match &shape(first)[..] {
+        [true] => is_a_list.is_match(prompt) || pattern!(r"(?i)\b(and|two|three)\b").is_match(prompt),
+        [false] => is_a_list.is_match(prompt),
+        row => !row.contains(&false) && pattern!(r"(?i)\b(lines|rows|matrix|per line)\b").is_match(prompt),
+    };
+    let stated = pattern!(r"(?i)\benter (\w+) [a-z]").captures(prompt).and_then(|found| {
+        let spelled = ["two", "three", "four", "five"].iter().position(|word| word.eq_ignore_ascii_case(&found[1]));
+        spelled.map(|index| index + 2).or(found[1].parse().ok())
+    });
+    let alike = lines.iter().take_while(|line| shape(line) == shape(first) && !line.ends_with(['.', '!']));
+    if wants_several { alike.take(stated.unwrap_or(usize::MAX)).count() } else { 1 }
 }
 
 /// An order that ends in a full stop may be only an instruction, with more of them below.
@@ -235,11 +276,24 @@ impl Reading {
         let guessed: String = guessed.take(MOST_REMARKS).collect();
         let options: Vec<String> = self.prompts.iter().map(|prompt| prompt_option(prompt)).collect();
         let now = if options.is_empty() { String::new() } else { format!(" (now: {})", options.join(" ")) };
-        let remedy = format!("If that is wrong, give the sample again with --prompt TEXT for every prompt{now}");
+        let remedy =
+            format!("If that is wrong, give the sample again with --prompt TEXT for every prompt{now}, {MARK_IT}");
         match self.typed_from.iter().flatten().any(Option::is_some) {
             _ if !guessed.is_empty() => Some(format!("It is ambiguous which lines are prompts:{guessed}\n  {remedy}")),
             false => Some(format!("No prompt was found, so nothing is typed. {remedy}")),
             true => None,
         }
+    }
+
+    /// Nothing but their look tells where a list of typed lines ends and the output begins.
+    pub fn remark_on_silence(&self, lines: &[String], typed_from: &[Option<usize>]) -> Option<String> {
+        let lists = typed_from.windows(2).position(|pair| pair == [Some(0); 2]).filter(|_| !self.is_marked)?;
+        let length = typed_from[lists..].iter().take_while(|from| **from == Some(0)).count();
+        Some(format!(
+            "The {length} lines from {} to {} were taken for typed input. If that is wrong, give the sample again \
+             with a reference, {MARK_IT}",
+            quoted(&lines[lists]),
+            quoted(&lines[lists + length - 1])
+        ))
     }
 }

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::prompts::is_menu_item;
 use super::{Passage, quoted, squeezed};
+use crate::base::text::{count, pattern};
 
 /// From one showing of the opening to the next.
 struct Round<'a> {
@@ -31,7 +32,14 @@ pub fn split(passage: &Passage, typed_from: &[Option<usize>]) -> (Vec<Range<usiz
     let opening = &texts[..=first_prompt];
     let starts = texts.windows(opening.len()).zip(&filled).filter(|(texts, _)| *texts == opening);
     let bounds: Vec<usize> = starts.map(|(_, &index)| index).chain([lines.len()]).collect();
-    let rounds: Vec<Round> = bounds.windows(2).map(|pair| Round::of(lines, typed_from, pair[0]..pair[1])).collect();
+    // A rule that the last run does not end with is the handout's, if it stands between two runs.
+    let is_rule = |index: usize| pattern!(r"^\s*([-=_~]\s?){3,}$").is_match(&lines[index]);
+    let without_a_rule = |range: Range<usize>| match range.clone().rfind(|&index| !lines[index].is_empty()) {
+        Some(last) if is_rule(last) && !is_rule(lines.len() - 1) => range.start..last,
+        _ => range,
+    };
+    let rounds: Vec<Round> =
+        bounds.windows(2).map(|pair| Round::of(lines, typed_from, without_a_rule(pair[0]..pair[1]))).collect();
     let (last, earlier) = rounds.split_last().expect("the opening is a round");
     let has_menu = lines[..filled[first_prompt]].iter().any(|line| is_menu_item(line));
     let has_banner = !has_menu && opening.iter().filter(|text| !text.is_empty()).count() > 1;
@@ -51,10 +59,10 @@ pub fn split(passage: &Passage, typed_from: &[Option<usize>]) -> (Vec<Range<usiz
             "{} comes again, in a loop or in a new run; the sample was taken for {}. \
              If that is wrong, put a line such as `Sample run 1` above each run",
             quoted(&lines[0][..typed_from[0].unwrap_or(lines[0].len())]),
-            crate::base::text::count(bounds.len() - 1, "run")
+            count(bounds.len() - 1, "run")
         )
     });
-    (bounds.windows(2).map(|pair| pair[0]..pair[1]).collect(), doubt)
+    (bounds.windows(2).map(|pair| without_a_rule(pair[0]..pair[1])).collect(), doubt)
 }
 
 impl<'a> Round<'a> {

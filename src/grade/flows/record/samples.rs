@@ -7,7 +7,7 @@ use super::draft::Draft;
 use super::reference::Reference;
 use crate::assignment::sample::{Run, Sample};
 use crate::assignment::{Fixture, golden};
-use crate::base::text::{one_line, shorten};
+use crate::base::text::{one_line, pattern, shorten};
 
 pub struct SampleRun {
     /// The name of the file that it was pasted into.
@@ -30,9 +30,9 @@ impl Draft<'_> {
         let mut found = Vec::new();
         for (path, sample) in request.samples.iter().zip(samples) {
             let runs = match &mut reference {
-                Some(reference) => {
-                    sample.follow(&mut reference.runner, &self.shared, request.prompts, self.settings.end_input)?
-                }
+                Some(reference) => sample
+                    .follow(&mut reference.runner, &self.shared, request.prompts, self.settings.end_input)
+                    .with_context(|| format!("the sample {}", path.display()))?,
                 None => sample.infer(request.prompts),
             };
             let file = one_line(&path.file_name().unwrap_or_default().to_string_lossy());
@@ -110,13 +110,32 @@ impl Draft<'_> {
             let snapshot =
                 self.snapshots.entry(name.clone()).or_insert_with(|| golden::of_sample(fixture, &run.transcript));
             snapshot.description += &format!("\nFrom {file}. {}", run.typed_input());
-            for remark in run.remarks {
+            let certain = run.disagreements(&snapshot.body).into_iter().chain(lacking_files(fixture));
+            // The same doubt about other numbers is printed once.
+            let doubts = run.doubts.into_iter().map(|doubt| (doubt.replace(char::is_numeric, ""), doubt));
+            for (kind, remark) in doubts.chain(certain.map(|remark| (remark.clone(), remark))) {
                 snapshot.description += &format!("\n{remark}");
-                if !told.contains(&remark) {
+                if !told.contains(&kind) {
                     self.notes.push(format!("{name}: {remark}"));
-                    told.push(remark);
+                    told.push(kind);
                 }
             }
         }
     }
+}
+
+/// A sample names its files, but does not bring them.
+fn lacking_files(fixture: &Fixture) -> Option<String> {
+    let setup = fixture.setup();
+    let is_known = |name: &String| setup.outputs.contains(name) || setup.files.iter().any(|file| file.path == *name);
+    let is_a_file = |word: &&String| pattern!(r"^\w[\w /-]*\.[A-Za-z]{2,4}$").is_match(word);
+    let lacking: Vec<&str> =
+        setup.args.iter().filter(is_a_file).filter(|name| !is_known(name)).map(|name| &**name).collect();
+    (!lacking.is_empty()).then(|| {
+        format!(
+            "Its command names {}. Put a file that the program reads in files/, and list one that it writes \
+             as `outputs` in the fixture's .toml",
+            lacking.join(", ")
+        )
+    })
 }
