@@ -136,3 +136,11 @@ fn two_digits_as_one_number_are_not_taken_for_the_computers_move() {
         &[],
     );
 }
+
+#[test]
+fn a_game_that_works_only_when_o_is_chosen_does_not_pass() {
+    let choice = "mark = input('X or O? ')\nwhile mark not in ('X', 'O'):\n    mark = input('X or O? ')\nother = '' if mark == 'X' else 'X'";
+    let changes = [("mark = \"X\"", choice), ("mark = \"O\" if mark == \"X\" else \"X\"", "mark, other = other, mark")];
+    let Some(program) = PYTHON.changed(&changes) else { return };
+    assert_ne!(program.result(&[])["verdict"], "pass");
+}

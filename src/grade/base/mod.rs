@@ -10,3 +10,4 @@ pub mod snapshot;
 pub mod syntax;
 pub mod text;
 pub mod toml_file;
+pub mod typography;

@@ -18,8 +18,9 @@ pub fn of_class(rubric: &Rubric, rows: &[Row], store: &Store) -> Vec<String> {
     let resubmitted = rows.iter().enumerate().filter(|(index, _)| !store.earlier(*index).is_empty());
     let resubmitted =
         list("Pending again, having other files than were scored by hand", resubmitted.map(|(_, row)| &row.student.id));
-    let advice =
-        format!("Change or empty their cells, or keep them by deleting their [[earlier]] entries in {SCORED_FILE}");
+    let advice = format!(
+        "Change or empty their cells, or keep them: press = at the desk, or delete their [[earlier]] entries in {SCORED_FILE}"
+    );
     let mut notices: Vec<String> = resubmitted.map(|names| format!("{names}\n  {advice}")).into_iter().collect();
     notices.extend(of_restored(store));
     let strangers = store.strangers().into_iter();

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Passage, Run, plain, quoted, squeezed};
+use super::{Passage, Run, as_typed, quoted, squeezed};
 use crate::assignment::varying;
 use crate::base::text::shorten;
 use crate::model::{CLEARED, Pace, Program, Stop, Transcript};
@@ -63,7 +63,7 @@ pub fn runs(
 
 /// The lines of a step that a handout would show.
 fn screen(transcript: &Transcript, step: usize) -> Vec<String> {
-    let text = plain(&transcript.steps[step].text);
+    let text = as_typed(&transcript.steps[step].text);
     text.lines().filter(|line| !line.trim().is_empty() && *line != CLEARED).map(str::to_owned).collect()
 }
 
@@ -191,7 +191,7 @@ impl Disagreement {
     /// `None` if the two differ only in values that vary.
     pub fn told(&self, golden: &str) -> Option<String> {
         let open: Vec<String> =
-            plain(golden).lines().filter(|line| line.contains(varying::ANY)).map(squeezed).collect();
+            as_typed(golden).lines().filter(|line| line.contains(varying::ANY)).map(squeezed).collect();
         let general = |line: &String| {
             let line = squeezed(line);
             open.iter().find(|open| varying::allows(open, &line)).cloned().unwrap_or(line)

@@ -20,7 +20,8 @@ use follow::Disagreement;
 use passages::Passage;
 
 use super::fixture::check_line;
-use crate::base::text::{decode, one_line, pattern, shell_word, shorten};
+use crate::base::text::{decode, one_line, shell_word, shorten};
+use crate::base::typography::as_typed;
 use crate::model::{Program, Setup, Step, Stop, Transcript};
 
 const MOST_BYTES: u64 = 1 << 20;
@@ -59,7 +60,7 @@ impl Sample {
             "it is not plain text; copy the sample run into a text editor, and save that"
         );
         let lines: Vec<String> =
-            plain(text).lines().map(|line| marks::without_the_enter_key(line.trim_end()).to_owned()).collect();
+            as_typed(text).lines().map(|line| marks::without_the_enter_key(line.trim_end()).to_owned()).collect();
         ensure!(lines.len() <= MOST_LINES, "it has more than {MOST_LINES} lines; paste only the runs");
         lines.iter().zip(1..).try_for_each(|(line, number)| check_line(line, number))?;
         let (passages, left_out) = passages::find(&lines)?;
@@ -127,29 +128,6 @@ impl Run {
             _ => format!("Taken for typed input:{}", shorten(&entries.collect::<String>(), 3000)),
         }
     }
-}
-
-/// Undoes what word processors and web pages do to a console's text.
-fn plain(text: &str) -> String {
-    let mut out = String::with_capacity(text.len());
-    // A transcript has no colours.
-    for c in pattern!(r"\x1b\[[\d;]*m").replace_all(text, "").chars() {
-        match c {
-            '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{1a}' => {}
-            '\u{b}' | '\u{c}' | '\u{2028}' | '\u{2029}' => out.push('\n'),
-            '‘' | '’' => out.push('\''),
-            '“' | '”' => out.push('"'),
-            '‐' | '‑' | '–' | '−' => out.push('-'),
-            '—' => out += "--",
-            // Word's arrow, in Wingdings.
-            '\u{f0e0}' => out += "-->",
-            '…' => out += "...",
-            '\u{fb00}'..='\u{fb04}' => out += ["ff", "fi", "fl", "ffi", "ffl"][c as usize - 0xfb00],
-            _ if c.is_whitespace() && !c.is_ascii() => out.push(' '),
-            _ => out.push(c),
-        }
-    }
-    out
 }
 
 fn squeezed(text: &str) -> String {

@@ -88,7 +88,7 @@ pub(super) fn is_menu_item(line: &str) -> bool {
 
 /// Where typed input would begin, if `line` holds the teacher's `prompt`. Spacing does not count.
 pub fn after(prompt: &str, line: &str) -> Option<usize> {
-    let wanted = squeezed(&super::plain(prompt));
+    let wanted = squeezed(&super::as_typed(prompt));
     let places: Vec<usize> =
         line.char_indices().filter(|(_, c)| !c.is_whitespace()).flat_map(|(at, c)| at..at + c.len_utf8()).collect();
     let starts_a_word = |&(start, _): &(usize, &str)| {

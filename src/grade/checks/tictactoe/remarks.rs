@@ -1,15 +1,18 @@
 //! Departures from the handout, and advice: what is seen across the games rather than in one.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
 use super::finding::{Area, FaultKind};
-use super::learn::{Dialect, Scheme};
+use super::learn::{Dialect, Keyboard, Scheme};
 use super::play::{BoardChange, Record, play};
 use super::position::Rules;
 use super::stages::mark_name;
+use super::view::{Line, last_line};
 use super::words::NAMES;
 use super::{Handout, Judgement, plan, unplayable};
-use crate::model::{Finding, Pace, Program, Stop};
+use crate::model::{Doubt, Finding, Pace, Program, Stop};
 
 /// What a handout may ask for, as units of its check.
 const DEMANDS: [(FaultKind, &str); 3] = [
@@ -17,6 +20,9 @@ const DEMANDS: [(FaultKind, &str); 3] = [
     (FaultKind::WrongFirstPlayer, "who starts"),
     (FaultKind::MarkerNotNamed, "prompts name the mark"),
 ];
+
+/// No turn or mirror image of the board leaves them in place.
+const SOME_MOVES: [usize; 4] = [1, 3, 8, 2];
 
 /// `games` were all played without a fault, and the first of them in a fresh process.
 pub fn add(
@@ -43,11 +49,42 @@ pub fn add(
 
 /// A program may take `b2` as well as the `B2` that was found first.
 fn also_takes(player: &mut dyn Program, handout: &Handout, dialect: &Dialect) -> Result<bool> {
-    const MOVES: [usize; 4] = [1, 3, 8, 2];
     let scheme = Scheme::Labels((0..9).filter_map(|cell| Some(handout.entry(cell)?.join(" "))).collect());
     let asked = Dialect { scheme, entries: std::array::from_fn(|cell| cell), ..dialect.clone() };
-    let record = play(player, Pace::Fresh, &asked, &plan::script(&MOVES))?;
-    Ok(record.turns.iter().filter(|turn| turn.has_landed() && turn.replies.len() == 1).count() == MOVES.len())
+    Ok(took_every_move(&play(player, Pace::Fresh, &asked, &plan::script(&SOME_MOVES))?))
+}
+
+fn took_every_move(record: &Record) -> bool {
+    record.turns.iter().filter(|turn| turn.has_landed() && turn.replies.len() == 1).count() == record.script.len()
+}
+
+/// X is chosen first, so a game that was found by choosing O may have been broken for X.
+pub fn add_on_the_other_mark(player: &mut dyn Program, dialect: &Dialect, judgement: &mut Judgement) -> Result<()> {
+    if !dialect.opening.iter().any(|answer| answer.eq_ignore_ascii_case("o")) {
+        return Ok(());
+    }
+    // By prompt, the last answer to each offer of both marks.
+    let mut choices = BTreeMap::new();
+    for index in
+        (0..dialect.opening.len()).filter(|&index| ["x", "o"].contains(&&*dialect.opening[index].to_lowercase()))
+    {
+        let (_, screen) = Keyboard::open(player, Pace::Fresh, &dialect.opening[..index], dialect.extras)?;
+        let prompt = Line::new(last_line(&screen.text));
+        let offers_both = ["x", "o"].iter().all(|mark| prompt.tokens.iter().any(|token| token == mark));
+        choices.extend(offers_both.then(|| (prompt.text.clone(), index)));
+    }
+    let [chosen] = Vec::from_iter(choices.into_values())[..] else { return Ok(()) };
+    if !dialect.opening[chosen].eq_ignore_ascii_case("o") {
+        return Ok(());
+    }
+    let mut other = dialect.clone();
+    other.opening[chosen] = other.opening[chosen].replace('O', "X").replace('o', "x");
+    let record = play(player, Pace::Fresh, &other, &plan::script(&SOME_MOVES))?;
+    if !took_every_move(&record) {
+        let reason = "The game works when O is chosen, but its marks were not as they should be when X was.";
+        judgement.doubts.push(Doubt::new(Some(Area::Board.check()), reason, unplayable::excerpt(&record.transcript)));
+    }
+    Ok(())
 }
 
 /// The solo handout says how the board starts, and that it has three rows.

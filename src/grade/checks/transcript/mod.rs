@@ -8,6 +8,7 @@
 mod align;
 mod answers;
 mod carriers;
+mod columns;
 mod drawings;
 pub mod format1;
 mod given;
@@ -128,8 +129,13 @@ impl Comparer<'_> {
                 trial.failed_by.push(finding.kind.name.to_string());
                 evidence.findings.push(finding);
             } else {
-                let is_asked = |note: &&Note| self.comparison.mode != Mode::Answers || note.change > Change::Wording;
-                right.extend(notes().filter(is_asked).cloned());
+                let is_asked = |note: &Note| self.comparison.mode != Mode::Answers || note.change > Change::Wording;
+                let is_checked = |note: &Note| self.notation.is_judged() && note.change == Change::Unchecked;
+                let sorted = notes().map(|note| Note {
+                    change: if is_checked(note) { Change::Wording } else { note.change },
+                    ..note.clone()
+                });
+                right.extend(sorted.filter(is_asked));
             }
             evidence.trials.push(trial);
         }

@@ -8,8 +8,9 @@ use super::play::{Run, last_line, prompt_of};
 use super::reference::{Reference, split_off_files};
 use super::screen::Screen;
 use super::shown::{as_golden, read_lines};
-use super::{Links, Note, Segment, drawings, messages, values, wording};
+use super::{Links, Note, Segment, columns, drawings, messages, values, wording};
 use crate::base::text::printable;
+use crate::base::typography::as_typed;
 use crate::model::{Case, Change, Stop, missing_output, output_heading};
 
 /// What was found in all the runs of one program. Notes name their segments.
@@ -88,6 +89,7 @@ impl<'a> Reading<'a> {
         drawings::compare(&segments, &mut notes);
         values::check(reference, &segments, &mut links);
         messages::check(reference, &segments, &mut links);
+        columns::check(&segments, &mut links);
         wording::describe(reference, &segments, &mut links, &mut notes);
         notes.sort_by_key(|note| note.segment);
         Reading { segments, notes }
@@ -150,7 +152,11 @@ fn add_segments<'a>(
     notes: &mut Vec<Note>,
 ) {
     let (case, stop) = (&reference.cases[index], run.transcript.stop());
-    let mut parts: Vec<_> = run.parts.iter().map(|(screens, text)| (screens.clone(), &**text)).collect();
+    // A pasted sample has lost its curly quotes and long dashes, also those that the program does print.
+    let as_compared = |text: &String| if case.golden.is_pasted { as_typed(text) } else { text.clone() };
+    let texts: Vec<String> = run.parts.iter().map(|(_, text)| as_compared(text)).collect();
+    let mut parts: Vec<_> =
+        run.parts.iter().zip(&texts).map(|((screens, _), text)| (screens.clone(), &**text)).collect();
     let (last, screens) = (parts.len() - 1, case.golden.screens.len());
     let mut missing = Vec::new();
     if run.is_whole {

@@ -134,7 +134,7 @@ pub fn echoes<'a>(lines: impl Iterator<Item = &'a Line>, shapes: &Shapes, given:
 pub enum Need {
     /// It is part of the wording, or is not compared at all.
     Wording,
-    /// It repeats the input beside an answer, so it need only be right if it is there.
+    /// It repeats the input or numbers a list, beside an answer, so it need only be right if it is there.
     Optional,
     /// It never changes, or only repeats the input, so a person must say whether it is an answer.
     Unclear,
@@ -213,11 +213,17 @@ fn need(reference: &Reference, slot: Slot, seen: &[(&Line, Vec<Token>)], is_echo
     let is_prompt = reference.messages[slot.template].is_prompt;
     let ends_a_run = |(line, _): &(&Line, _)| line.screen + 2 >= reference.cases[line.run].golden.screens.len();
     let runs: HashSet<usize> = seen.iter().map(|(line, _)| line.run).collect();
+    // As in `2. bread`, on each screen from 1.
+    let screens = || seen.chunk_by(|a, b| (a.0.run, a.0.screen) == (b.0.run, b.0.screen));
+    let numbers_a_list = slot.field == 0
+        && seen[0].0.fields.len() > 1
+        && screens().any(|rows| rows.len() > 1)
+        && screens().all(|rows| rows.iter().zip(1..).all(|((_, values), place)| texts(values) == [place.to_string()]));
     match () {
         _ if seen[0].1[0].kind == Kind::Any => Need::Wording,
         _ if is_constant && (opens || is_prompt) => Need::Wording,
         _ if is_prompt && counts && starts_low => Need::Wording,
-        _ if is_prompt && is_echo => Need::Optional,
+        _ if numbers_a_list || (is_prompt && is_echo) => Need::Optional,
         _ if is_echo => Need::Unclear,
         _ if is_constant && (runs.len() > 1 || !seen.iter().any(ends_a_run)) => Need::Unclear,
         _ => Need::Required,

@@ -149,6 +149,7 @@ impl Examination<'_> {
         }
         let legal = sampled.iter().chain(samples.iter().chain(clean).copied()).filter(|record| !record.has_mistakes());
         remarks::add(player, self.options.handout, dialect, &legal.collect::<Vec<_>>(), judgement)?;
+        remarks::add_on_the_other_mark(player, dialect, judgement)?;
         remarks::add_on_the_first_board(player, self.options.handout, dialect, judgement)?;
         super::finding::sort_gravest_first(&mut judgement.findings);
         Ok(true)

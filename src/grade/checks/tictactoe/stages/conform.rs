@@ -109,6 +109,10 @@ impl<'a> Moment<'a> {
                 Announced::Nothing => Symptom::EndsEarly(announced),
                 _ => return Some(Vec::from_iter(self.read_tie())),
             },
+            // Words of winning are not reported as a tie, even if this program's ties have them.
+            None if self.has_ended && self.ending.is_odd && announced == Announced::Tie => {
+                Symptom::EndsEarly(Announced::Other)
+            }
             None if self.has_ended => Symptom::EndsEarly(announced),
             // It announced a result and played on.
             None if self.ending.is_explicit

@@ -76,6 +76,10 @@ fn an_echo_of_the_input_is_no_answer() {
     lab.expect(&[0, 1], &[], weights(|a, b| format!("The sum of {a} and {a} is {}", a + b)));
 }
 
+fn about_text(answer: impl Fn(&str) -> String + Send) -> impl Fn(&mut Io) -> Option<()> + Send {
+    move |io| io.ask("Enter a sentence: ").and_then(|text| io.say(answer(&text)))
+}
+
 fn about_a_number(answer: impl Fn(i64) -> String + Send) -> impl Fn(&mut Io) -> Option<()> + Send {
     move |io| io.number("Number? ").and_then(|number| io.say(answer(number)))
 }
@@ -143,9 +147,6 @@ fn other_words_for_an_answer_are_one_question_that_shows_each_pairing() {
 
 #[test]
 fn text_made_from_the_input_is_an_answer() {
-    let about_text = |answer: fn(&str) -> String| {
-        move |io: &mut Io| io.ask("Enter a sentence: ").and_then(|text| io.say(answer(&text)))
-    };
     fn backwards(text: &str) -> String {
         text.split(' ').rev().collect::<Vec<_>>().join(" ")
     }
@@ -326,4 +327,40 @@ fn a_word_may_be_made_from_several_entries() {
         &[],
         account(|both, login| format!("Initials: {}\nLogin: {login}", both.to_lowercase())),
     );
+}
+
+#[test]
+fn the_column_in_which_a_row_starts_is_an_answer() {
+    let month = |cell: fn(String) -> String, indents: bool| {
+        about_a_number(move |first| {
+            let days = (1 - first..9).filter(|&day| day > 0 || indents);
+            let cells = days.map(|day| {
+                cell(if day > 0 { day.to_string() } else { String::new() })
+                    + if (day + first) % 4 == 0 { "\n" } else { "" }
+            });
+            cells.collect()
+        })
+    };
+    let lab = Lab::new(&["0", "1", "3"], month(|day| format!("{day:>3}"), true));
+    assert_eq!(lab.grade(month(|day| format!("{day:<5}|"), true)).wrong, [0; 0]);
+    lab.expect(&[1, 2], &[], month(|day| format!("{day:>3}"), false));
+}
+
+#[test]
+fn a_list_need_not_be_numbered() {
+    let list = |row: fn(usize, &str) -> String| {
+        about_text(move |text| {
+            text.rsplit(' ').zip(1..).map(|(word, place)| row(place, word)).collect::<Vec<_>>().join("\n")
+        })
+    };
+    let lab = Lab::new(&["tea rice", "oil salt figs", "jam"], list(|place, word| format!("{place}. {word}")));
+    lab.expect(&[], &[Wording], list(|_, word| format!("- {word}")));
+    assert_eq!(lab.grade(list(|place, word| format!("- {}", if place == 3 { "" } else { word }))).wrong, [1]);
+}
+
+#[test]
+fn a_pasted_sample_and_a_program_may_differ_in_their_quotes() {
+    let mut lab = Lab::new(&["2"], about_a_number(|n| format!("It's {} -- done", 2 * n)));
+    lab.cases[0].golden.is_pasted = true;
+    lab.expect(&[], &[], about_a_number(|n| format!("It’s {} — done", 2 * n)));
 }
