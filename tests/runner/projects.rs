@@ -71,3 +71,14 @@ fn a_java_project_may_bring_a_library() {
     assert!(pack.current_dir(library.path()).status().unwrap().success());
     assert_eq!(transcript_in(project.path(), &["."], ""), SHOWN);
 }
+
+#[test]
+fn java_may_use_any_module_of_the_jdk() {
+    if !has(&["javac"]) {
+        return;
+    }
+    for class in ["java.util.logging.Logger", "java.awt.Point", "java.lang.management.MemoryType"] {
+        let main = java_main(&format!("{class} unused; System.out.println(\"found\");"));
+        assert_eq!(play(&[("Main.java", &main)], ""), SHOWN, "{class}");
+    }
+}

@@ -13,6 +13,9 @@ use crate::model::{Lack, Stop};
 use crate::run::tree;
 
 const NEW_MAINS_SINCE: u32 = 25;
+/// A warm JVM loads the same classes for every game.
+const NO_VERIFYING: &str = "-XX:-BytecodeVerificationRemote";
+const MODULES_SINCE: u32 = 9;
 const CLASSES: &str = ".classes";
 /// For short runs on a shared machine: few threads, no slow optimiser, no file in `/tmp`, and none of the JVM's own
 /// warnings on the screen.
@@ -24,8 +27,18 @@ const JVM_FLAGS: [&str; 6] = [
     "-XX:-PrintWarnings",
     "-Xlog:disable",
 ];
-const JAVAC_FLAGS: [&str; 7] =
-    ["-encoding", "UTF-8", "-nowarn", "-proc:none", "-XDstringConcat=inline", "-Xmaxerrs", "5"];
+/// With the small heap that it starts with, javac spends a tenth of its time collecting garbage.
+const JAVAC_FLAGS: [&str; 9] = [
+    "-J-Xms128m",
+    "-J-Xmn64m",
+    "-encoding",
+    "UTF-8",
+    "-nowarn",
+    "-proc:none",
+    "-XDstringConcat=inline",
+    "-Xmaxerrs",
+    "5",
+];
 
 pub const JAVA: Language = Language {
     name: "Java",
@@ -80,6 +93,9 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
     })?;
     let mut flags = [&JVM_FLAGS.map(|flag| format!("-J{flag}"))[..], &JAVAC_FLAGS.map(String::from)].concat();
     let archive = kit::javac_archive(javac, &flags);
+    if needs_only_the_base_module(&classes) && newer::parse_version(javac.version()) >= Some((MODULES_SINCE, 0)) {
+        flags.extend(["--limit-modules", "java.base"].map(String::from));
+    }
     flags.extend(archive.map(|archive| format!("-J-XX:SharedArchiveFile={}", archive.display())));
     // An IDE puts a project's own libraries on the class path.
     let is_jar = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "jar");
@@ -122,12 +138,19 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
     };
     let class = main_class(main);
     let harness = (workspace.many_runs && class_path == CLASSES).then(|| kit::warm_java(javac)).transpose()?;
-    let warm = harness.map(|harness| java(&[&harness.to_string_lossy(), "ttt.Warm", CLASSES, &class]));
+    let warm = harness.map(|harness| java(&[&harness.to_string_lossy(), NO_VERIFYING, "ttt.Warm", CLASSES, &class]));
     Ok(Ok(Launchable {
         ordinary: java(&[&class_path, &class]),
         warm,
         entry_points: mains.iter().map(|source| source.path.clone()).collect(),
     }))
+}
+
+/// javac is a quarter quicker if it need not read the other modules.
+fn needs_only_the_base_module(classes: &[&Source]) -> bool {
+    let named = pattern!(r"\b(?:javax?|jdk|com|org|sun|netscape)\s*\.[\w.\s]*|\bimport\s+module\b");
+    let in_base = pattern!(r"^java\.(?:io|math|text|time|(?:lang|util)\.(?:[A-Z]|$|concurrent|function|regex|stream))");
+    classes.iter().all(|source| named.find_iter(&source.code).all(|name| in_base.is_match(name.as_str())))
 }
 
 fn package(source: &Source) -> String {
