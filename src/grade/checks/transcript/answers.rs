@@ -11,6 +11,7 @@ const MOST_FAMILIES: usize = 200;
 
 #[derive(Default)]
 pub struct Message {
+    pub template: String,
     pub words: BTreeSet<String>,
     /// Each time that it is printed, as a run and a screen.
     pub places: Vec<(usize, usize)>,
@@ -57,6 +58,7 @@ pub fn find(reference: &Reference) -> (Vec<Message>, Vec<Family>) {
     let mut fields = vec![0; messages.len()];
     for line in reference.lines() {
         let message = &mut messages[line.id];
+        message.template.clone_from(&line.template);
         message.words.extend(line.words());
         message.places.push((line.run, line.screen));
         message.is_prompt |= reference.prompt(line.run, line.screen).is_some_and(|prompt| prompt.id == line.id);

@@ -124,7 +124,7 @@ struct Election<'a> {
 impl Carriers {
     pub fn find(reference: &Reference, segments: &[Segment]) -> Carriers {
         let shown = || segments.iter().flat_map(|segment| &segment.shown.lines);
-        let shapes = Shapes::of(shown(), USUAL).with_bars_of(&reference.slots.shapes);
+        let shapes = Shapes::of(shown(), USUAL, &reference.slots.shapes);
         let both = |segment: &Segment| {
             [read(segment.expected.iter().copied(), &reference.slots.shapes), read(segment.shown.lines.iter(), &shapes)]
         };
@@ -227,7 +227,12 @@ impl<'a> Election<'a> {
         let has_parts = |side: usize, slot: Slot| {
             slot.part == Part::Whole && self.present[side].contains_key(&Slot { part: Part::Nth(0), ..slot })
         };
-        if !may_carry || (vote.agreeing == 0 && (has_parts(EXPECTED, slot) || has_parts(ACTUAL, other))) {
+        // A right count beside a bar says nothing of the bar.
+        let is_a_bar = |slot: Slot| matches!(slot.part, Part::Bar(_));
+        if !may_carry
+            || (is_a_bar(slot) && !is_a_bar(other))
+            || (vote.agreeing == 0 && (has_parts(EXPECTED, slot) || has_parts(ACTUAL, other)))
+        {
             return None;
         }
         let coverage = vote.agreeing as f64 / self.present[EXPECTED][&slot].len() as f64;

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::layout::Translation;
-use super::screen::{Drawing, RULE_MARKS, Screen};
+use super::screen::{Drawing, Screen, is_a_rule};
 use super::{Note, Segment};
 use crate::model::Change;
 
@@ -36,7 +36,7 @@ pub fn set_decoration_aside(screens: &mut [(usize, bool, &mut Screen)], runs: us
         .collect();
     let holds_an_answer = |drawing: &Drawing| {
         let others = varying.get(&sort(drawing)).copied().unwrap_or(0);
-        let is_rule = drawing.len() == 1 && drawing[0].chars().all(|mark| RULE_MARKS.contains(mark));
+        let is_rule = is_a_rule(drawing);
         // With one run to go by, only a row of stars or the like may be a bar.
         let may_be_a_bar = runs == 1 && drawing[0].contains(['*', '#']) && !is_constant(drawing);
         match is_constant(drawing) {

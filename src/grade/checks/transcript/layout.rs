@@ -8,12 +8,29 @@ use crate::model::Change;
 /// With fewer columns than this to go by, another spacing cannot be told from a mark out of place.
 const FEWEST_COLUMNS: usize = 3;
 
+/// What may stand between the cells of a plan whose size varies, as in `[ ][X]`.
+const WALLS: &str = "[]()|│";
+
+const EMPTY: char = '␣';
+
 type Cells = BTreeMap<(usize, usize), char>;
 
-fn cells(drawing: &Drawing) -> Cells {
+fn cells(drawing: &Drawing, walls: &[char]) -> Cells {
     let marks =
         drawing.iter().enumerate().flat_map(|(y, row)| row.chars().enumerate().map(move |(x, mark)| ((y, x), mark)));
-    marks.filter(|(_, mark)| !mark.is_whitespace()).collect()
+    marks.filter(|(_, mark)| !mark.is_whitespace() && !walls.contains(mark)).collect()
+}
+
+/// The middles of the spaces that have a wall on each side, apart from those between two cells.
+fn empty_cells(drawing: &Drawing, walls: &[char]) -> impl Iterator<Item = (usize, usize)> {
+    let in_row = |(y, row): (usize, &String)| {
+        let marks = Vec::from_iter(row.chars().enumerate().filter(|(_, mark)| !mark.is_whitespace()));
+        let is_a_cell = |pair: &&[(usize, char)]| {
+            pair.iter().all(|(_, mark)| walls.contains(mark)) && pair[1].0 > pair[0].0 + 1 && !"])".contains(pair[0].1)
+        };
+        Vec::from_iter(marks.windows(2).filter(is_a_cell).map(|pair| (y, pair[0].0.midpoint(pair[1].0))))
+    };
+    drawing.iter().enumerate().flat_map(in_row)
 }
 
 /// How one program lays its drawings out.
@@ -25,11 +42,18 @@ struct Layout {
     /// Digits that only name their cell.
     labels: Cells,
     marks: BTreeSet<char>,
+    walls: Vec<char>,
 }
 
 impl Layout {
-    fn of(drawings: &[&Drawing], as_grid: Option<bool>) -> (Layout, bool) {
-        let all: Vec<Cells> = drawings.iter().copied().collect::<BTreeSet<_>>().into_iter().map(cells).collect();
+    fn of(drawings: &[&Drawing], as_grid: Option<bool>, walls: &[char]) -> (Layout, bool) {
+        let all: Vec<Cells> = drawings
+            .iter()
+            .copied()
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .map(|drawing| cells(drawing, walls))
+            .collect();
         let mut counts = BTreeMap::<((usize, usize), char), usize>::new();
         all.iter().flatten().for_each(|(&place, &mark)| *counts.entry((place, mark)).or_default() += 1);
         let (constant, varying): (Vec<_>, Vec<_>) = counts.iter().partition(|(_, count)| **count == all.len());
@@ -48,6 +72,8 @@ impl Layout {
             is_grid && mark.is_ascii_digit() && varying.iter().filter(|(_, other)| *other == mark).count() == 1
         };
         let labels = varying.iter().filter(is_label).copied().collect();
+        // An empty cell shows only by the walls round it.
+        varying.extend(drawings.iter().flat_map(|drawing| empty_cells(drawing, walls)).map(|place| (place, EMPTY)));
         let rows = varying.iter().map(|&((row, _), _)| row).collect::<BTreeSet<_>>().into_iter().collect();
         let mut columns: Vec<usize> =
             varying.iter().map(|&((_, column), _)| column).collect::<BTreeSet<_>>().into_iter().collect();
@@ -56,7 +82,17 @@ impl Layout {
             let step = columns.iter().fold(0, |step, column| greatest_divisor(step, column - first));
             columns = (first..=last).step_by(step).collect();
         }
-        (Layout { frame, rows, columns, labels, marks: varying.iter().map(|&(_, mark)| mark).collect() }, is_grid)
+        (
+            Layout {
+                frame,
+                rows,
+                columns,
+                labels,
+                marks: varying.iter().map(|&(_, mark)| mark).collect(),
+                walls: walls.to_vec(),
+            },
+            is_grid,
+        )
     }
 
     /// The marks by row and column of the layout; `None` if one stands outside it, or the frame is broken.
@@ -65,7 +101,8 @@ impl Layout {
             |(place, mark): &(_, char)| ![&self.frame, &self.labels].iter().any(|fixed| fixed.get(place) == Some(mark));
         let place =
             |((y, x), mark)| Some(((self.rows.binary_search(&y).ok()?, self.columns.binary_search(&x).ok()?), mark));
-        let cells = cells(drawing);
+        let mut cells = cells(drawing, &self.walls);
+        cells.extend(empty_cells(drawing, &self.walls).map(|place| (place, EMPTY)));
         let has_frame = self.frame.iter().all(|(place, mark)| cells.get(place) == Some(mark));
         cells.into_iter().filter(is_mark).map(place).collect::<Option<_>>().filter(|_| has_frame)
     }
@@ -102,16 +139,19 @@ impl Translation {
         let mut alike = BTreeMap::<_, Vec<_>>::new();
         pairs.iter().for_each(|&pair| alike.entry(outline(pair.1)).or_default().push(pair));
         let usual = alike.into_values().find(|usual| usual.len() * 2 > pairs.len() && usual.len() < pairs.len());
-        let of_all = Translation::explaining(pairs)?;
+        let of_all = Translation::explaining(pairs, false)?;
         let fit = |translation: &Translation| pairs.iter().filter(|(old, new)| translation.agrees(old, new)).count();
-        let of_usual = usual.and_then(|usual| Translation::explaining(&usual));
-        Some(of_usual.filter(|other| other.is_grid && fit(other) > fit(&of_all)).unwrap_or(of_all))
+        let of_usual = usual.and_then(|usual| Translation::explaining(&usual, false)).filter(|other| other.is_grid);
+        let with_walls = Translation::explaining(pairs, true).filter(|other| !other.is_grid);
+        // Of equals, the last is taken.
+        with_walls.into_iter().chain(of_usual).chain([of_all]).max_by_key(fit)
     }
 
-    fn explaining(pairs: &[(&Drawing, &Drawing)]) -> Option<Translation> {
+    fn explaining(pairs: &[(&Drawing, &Drawing)], has_walls: bool) -> Option<Translation> {
         let (expected, actual): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
-        let (ours, is_grid) = Layout::of(&expected, None);
-        let (theirs, _) = Layout::of(&actual, Some(is_grid));
+        let (ours, is_grid) = Layout::of(&expected, None, &[]);
+        let walls = Vec::from_iter(WALLS.chars().filter(|wall| has_walls && !ours.marks.contains(wall)));
+        let (theirs, _) = Layout::of(&actual, Some(is_grid), &walls);
         let is_alike = !ours.frame.is_empty()
             && ours.frame == theirs.frame
             && theirs.marks.is_subset(&ours.marks)
@@ -160,7 +200,10 @@ impl Translation {
             |layout: &Layout| layout.columns.windows(2).map(|pair| pair[1] - pair[0]).collect::<BTreeSet<_>>().len();
         let is_sure = ours.columns.len() >= FEWEST_COLUMNS && steps(ours) == steps(theirs) && others.len() <= 1;
         let sort = if is_sure { Change::Wording } else { Change::Unclear };
-        let is_spacing = is_sure && others.is_empty() && old[0].split(' ').take(2).eq(new[0].split(' ').take(2));
+        let is_spacing = is_sure
+            && others.is_empty()
+            && theirs.walls.is_empty()
+            && old[0].split(' ').take(2).eq(new[0].split(' ').take(2));
         let mut changes = Vec::from_iter((old[1] != new[1]).then(|| (format!("frame {}", new[1]), sort)));
         if !is_spacing {
             changes.push((format!("cells {} {others:?}", new[0]), sort));

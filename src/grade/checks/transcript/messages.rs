@@ -228,7 +228,16 @@ impl Matcher<'_> {
                 word.len() >= SHORTEST_TELLING_WORD
                     && self.due.keys().all(|&other| other == id || !messages[other].words.contains(word))
             };
+            // Under a label that other runs have too, what is seen once may be a value.
+            let label = |words: &str| words.split(' ').next().map(str::to_owned);
+            let may_be_a_value = message.places.len() == 1
+                && label(&seen.template) == label(&message.template)
+                && self.due.keys().any(|&other| {
+                    messages[other].company != message.company
+                        && label(&messages[other].template) == label(&message.template)
+                });
             let is_sure = message.family.is_none()
+                && !may_be_a_value
                 && form.1.is_none()
                 && !first_forms.contains_key(&id)
                 && hits * 2 > seen.segments.len()

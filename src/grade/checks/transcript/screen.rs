@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::line::{Kind, Line};
+use crate::base::text::pattern;
 use crate::model::CLEARED;
 
-pub const RULE_MARKS: &str = "-=_~*#+.─═━";
+const RULE_MARKS: &str = "-=_~*#+.─═━";
 
 /// Rows that follow one another and have no words.
 pub type Drawing = Vec<String>;
@@ -56,6 +57,10 @@ fn row(line: &Line) -> Row {
     }
 }
 
+pub fn is_a_rule(drawing: &Drawing) -> bool {
+    drawing.len() == 1 && drawing[0].chars().all(|mark| RULE_MARKS.contains(mark))
+}
+
 /// Whether some row mixes letters with other marks, as a board's does.
 pub fn has_board(text: &str) -> bool {
     let rows: Vec<Line> = text.lines().map(|text| Line::new(text, 0, 0)).collect();
@@ -92,7 +97,30 @@ impl Screen {
         parted
     }
 
-    /// Takes a rule off the top or the bottom of a drawing that is too high with it, if no other row has its mark.
+    /// Where a drawing is due and none was seen, its rows may have labels, as in `Row 2: . X .`, or look like a word.
+    pub fn find_drawing(&mut self, height: usize) {
+        let parted = |line: &Line| {
+            let start = pattern!(r"^\s*[\w ]+[:|] ?")
+                .find(&line.text)
+                .filter(|_| row(line) == Row::Words)
+                .map_or(0, |label| label.end());
+            let (label, rest) = line.text.split_at(start);
+            let is_drawn = !rest.trim().is_empty() && matches!(row(&Line::new(rest, 0, 0)), Row::Marks | Row::Letter);
+            is_drawn.then(|| (Line::new(label, line.run, line.screen), rest.trim_end().to_owned()))
+        };
+        let rows: Vec<_> = self.lines.iter().map(parted).collect();
+        let start = rows.windows(height).position(|rows| rows.iter().all(Option::is_some));
+        let Some(start) =
+            start.filter(|_| self.drawings.iter().all(|drawing| drawing.len() < height || is_a_rule(drawing)))
+        else {
+            return;
+        };
+        let (labels, drawing): (Vec<Line>, Drawing) = rows.into_iter().skip(start).map_while(|row| row).unzip();
+        self.lines.splice(start..start + drawing.len(), labels.into_iter().filter(|label| !label.tokens.is_empty()));
+        self.drawings.push(drawing);
+    }
+
+    /// Takes a rule off the top or the bottom of a drawing that is a row or two too high, if no other row has its mark.
     pub fn peel_rules(&mut self, height: usize) {
         for drawing in &mut self.drawings {
             for at_top in [false, true] {
@@ -101,7 +129,11 @@ impl Screen {
                 let is_rule = marks.len() == 1 && marks.iter().all(|&mark| RULE_MARKS.contains(mark));
                 let is_foreign = |row: &String| *row == drawing[index] || !row.contains(|mark| marks.contains(&mark));
                 let is_all_of_it = drawing.iter().all(|row| *row == drawing[index]);
-                if drawing.len() > height && is_rule && drawing.iter().all(is_foreign) && !is_all_of_it {
+                if (height + 1..=height + 2).contains(&drawing.len())
+                    && is_rule
+                    && drawing.iter().all(is_foreign)
+                    && !is_all_of_it
+                {
                     self.decoration.push(vec![drawing.remove(index)]);
                 }
             }

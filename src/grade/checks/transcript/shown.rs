@@ -49,7 +49,10 @@ fn has_lost_spaces(pasted: &str, text: &str) -> bool {
 pub fn read_lines(reference: &Reference, segments: &mut [Segment]) {
     for segment in segments.iter_mut() {
         let heights = segment.screens.iter().flat_map(|screen| &screen.drawings).map(Vec::len);
-        heights.max().into_iter().for_each(|height| segment.shown.peel_rules(height));
+        if let Some(height) = heights.max() {
+            segment.shown.find_drawing(height);
+            segment.shown.peel_rules(height);
+        }
         segment.shown.lines.iter_mut().for_each(|line| join_letters(line, &reference.known.values[segment.run]));
     }
     let mut screens: Vec<_> =
@@ -82,6 +85,7 @@ pub fn read_lines(reference: &Reference, segments: &mut [Segment]) {
         }
         number(line, &mut ids);
     }
+    lower_first_letters(reference, segments);
     let lengthened = lengthened_copies(reference, segments);
     for segment in segments.iter_mut() {
         let golden: HashMap<&str, &Line> = segment.expected.iter().map(|line| (line.text.trim(), *line)).collect();
@@ -128,6 +132,29 @@ fn tell_apart_by_order(reference: &Reference, segment: &mut Segment, ids: &mut H
     }
 }
 
+/// Where a program always starts a text with a capital, whatever was typed, and the reference never does, that is style.
+fn lower_first_letters(reference: &Reference, segments: &mut [Segment]) {
+    let first = |line: &Line| line.tokens.iter().position(|token| token.kind == Kind::Text);
+    // By template: whether it always does so, and whether it ever adds the capital itself.
+    let mut habits = HashMap::<usize, (bool, bool)>::new();
+    for segment in segments.iter() {
+        let wanted: HashSet<&str> =
+            segment.expected.iter().flat_map(|line| &line.tokens).map(|token| &*token.text).collect();
+        for (line, at) in segment.shown.lines.iter().filter_map(|line| Some((line, first(line)?))) {
+            let word = &line.tokens[at].text;
+            let is_capitalised = word.starts_with(char::is_uppercase) && !word.chars().skip(1).any(char::is_uppercase);
+            let (always, adds) = habits.entry(line.id).or_insert((true, false));
+            *always &= is_capitalised && !wanted.contains(&**word);
+            *adds |= !reference.given[line.run].as_typed.contains(word);
+        }
+    }
+    for line in segments.iter_mut().flat_map(|segment| &mut segment.shown.lines) {
+        if let Some(at) = first(line).filter(|_| habits[&line.id] == (true, true)) {
+            line.tokens[at].text = line.tokens[at].text.to_lowercase();
+        }
+    }
+}
+
 /// Reads `A.L.` as the reference's `AL`.
 fn join_letters(line: &mut Line, known: &HashSet<Vec<String>>) {
     let is_dotted = |pair: &[Token]| {
@@ -161,7 +188,7 @@ fn lengthened_copies(reference: &Reference, segments: &[Segment]) -> BTreeMap<us
         counts.sort();
         let (median, message) = (counts[(counts.len() - 1) / 2], &reference.messages[id]);
         // A list of single numbers may as well be printed several to a line.
-        let is_a_row = wanted[&id].first() > Some(&1);
+        let is_a_row = wanted[&id].first() > Some(&1) || reference.slots.shapes.has_a_bar(id);
         let is_fixed = wanted[&id].len() == 1 && (is_a_row || (!message.words.is_empty() && !message.is_listed));
         (is_fixed && counts.len() > 1 && Some(&median) > wanted[&id].first()).then_some((id, median))
     };

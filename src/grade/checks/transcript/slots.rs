@@ -41,9 +41,11 @@ pub struct Shapes {
     /// By template and field, the usual number of values, where that is a few.
     lengths: HashMap<(usize, usize), usize>,
     bars: BTreeSet<(usize, char)>,
+    /// The marks that count between two numbers too, as in `6 ***** (5)`.
+    bar_marks: BTreeSet<char>,
 }
 
-fn marks(line: &Line) -> BTreeMap<char, usize> {
+fn marks(line: &Line, bar_marks: &BTreeSet<char>) -> BTreeMap<char, usize> {
     let mut counts = BTreeMap::new();
     let is_outside = |index: &usize| {
         line.fields
@@ -52,9 +54,9 @@ fn marks(line: &Line) -> BTreeMap<char, usize> {
             )
             .is_err()
     };
-    for (_, token) in
-        line.tokens.iter().enumerate().filter(|(index, token)| token.kind == Kind::Symbol && is_outside(index))
-    {
+    for (_, token) in line.tokens.iter().enumerate().filter(|(index, token)| {
+        token.kind == Kind::Symbol && (is_outside(index) || token.text.contains(|mark| bar_marks.contains(&mark)))
+    }) {
         token.text.chars().for_each(|mark| *counts.entry(mark).or_default() += 1);
     }
     counts
@@ -62,7 +64,8 @@ fn marks(line: &Line) -> BTreeMap<char, usize> {
 
 impl Shapes {
     /// A field has parts if at least `share` of its lines have the same few values.
-    pub fn of<'a>(lines: impl Iterator<Item = &'a Line>, share: f64) -> Shapes {
+    pub fn of<'a>(lines: impl Iterator<Item = &'a Line>, share: f64, reference: &Shapes) -> Shapes {
+        let bar_marks = reference.bars.iter().map(|&(_, mark)| mark).collect();
         let (mut lengths, mut times) = (HashMap::<_, BTreeMap<usize, usize>>::new(), HashMap::<usize, usize>::new());
         let mut bars = HashMap::<_, Vec<usize>>::new();
         for line in lines {
@@ -70,7 +73,9 @@ impl Shapes {
             (0..line.fields.len()).for_each(|field| {
                 *lengths.entry((line.id, field)).or_default().entry(line.values(field).count()).or_default() += 1
             });
-            marks(line).into_iter().for_each(|(mark, count)| bars.entry((line.id, mark)).or_default().push(count));
+            marks(line, &bar_marks)
+                .into_iter()
+                .for_each(|(mark, count)| bars.entry((line.id, mark)).or_default().push(count));
         }
         let usual = |(key, counts): ((usize, usize), BTreeMap<usize, usize>)| {
             let (length, count) = counts.into_iter().max_by_key(|&(_, count)| count)?;
@@ -81,14 +86,15 @@ impl Shapes {
             let varies = counts.len() < times[id] || counts.iter().any(|count| *count != counts[0]);
             varies && counts.iter().any(|&count| count >= SHORTEST_LONG_BAR)
         });
-        Shapes { lengths: lengths.into_iter().filter_map(usual).collect(), bars: bars.into_keys().collect() }
+        // A student's copy of a message has the reference's bars if it has none of its own.
+        let has_own: HashSet<usize> = bars.keys().map(|&(template, _)| template).collect();
+        let copied = reference.bars.iter().copied().filter(|(template, _)| !has_own.contains(template));
+        let bars = bars.into_keys().chain(copied).collect();
+        Shapes { lengths: lengths.into_iter().filter_map(usual).collect(), bars, bar_marks }
     }
 
-    /// A student's copy of a message has the reference's bars if it has none of its own.
-    pub fn with_bars_of(mut self, other: &Shapes) -> Shapes {
-        let has_own: HashSet<usize> = self.bars.iter().map(|&(template, _)| template).collect();
-        self.bars.extend(other.bars.iter().filter(|(template, _)| !has_own.contains(template)));
-        self
+    pub fn has_a_bar(&self, template: usize) -> bool {
+        self.bars.iter().any(|&(own, _)| own == template)
     }
 
     /// Each slot of the line with its values: a field's parts follow the whole.
@@ -107,7 +113,7 @@ impl Shapes {
             }
         }
         for &(_, mark) in self.bars.range((template, '\0')..=(template, char::MAX)) {
-            let text = marks(line).get(&mark).unwrap_or(&0).to_string();
+            let text = marks(line, &self.bar_marks).get(&mark).unwrap_or(&0).to_string();
             slots.push((
                 Slot { template, field: line.fields.len(), part: Part::Bar(mark) },
                 vec![Token { kind: Kind::Number, text }],
@@ -157,7 +163,7 @@ pub struct Slots {
 
 impl Slots {
     pub fn of(reference: &Reference) -> Slots {
-        let shapes = Shapes::of(reference.lines(), 1.0);
+        let shapes = Shapes::of(reference.lines(), 1.0, &Shapes::default());
         let echoes = echoes(reference.lines(), &shapes, &reference.given);
         let mut seen = BTreeMap::<Slot, Vec<(&Line, Vec<Token>)>>::new();
         reference.lines().for_each(|line| {

@@ -133,7 +133,7 @@ impl Marker<'_, '_> {
         }
     }
 
-    /// Marks what the lines do not have in common, if most of them made that from their input.
+    /// Marks what the lines do not have in common, if most of them made that from their input or it always differs.
     fn mark_group(&mut self, group: &[&Spelling]) -> bool {
         let narrow = |frame: Vec<String>, spelling: &&Spelling| {
             in_common(&frame, &spelling.items).into_iter().map(|(index, _)| frame[index].clone()).collect()
@@ -163,8 +163,18 @@ impl Marker<'_, '_> {
                 .iter()
                 .map(|(spelling, gap)| self.is_made_from_input(spelling, gap.clone(), is_varied))
                 .collect();
+            // Whole phrases that are never the same twice are worked out, however that is done.
+            let is_phrase = |(spelling, gap): &(&Spelling, Range<usize>)| {
+                spelling.items[gap.clone()].iter().filter(|item| item.starts_with(char::is_alphabetic)).count() > 1
+            };
+            let is_open = self.known.values.is_empty()
+                && is_varied
+                && frame.iter().any(|item| item.starts_with(char::is_alphabetic))
+                && members.iter().all(|(spelling, _)| spelling.lines.len() == 1)
+                && runs.len() == self.given.len()
+                && members.iter().any(is_phrase);
             let made = is_made.iter().filter(|&&is_made| is_made).count();
-            if made * 2 < members.len() || (made * 2 == members.len() && self.known.values.is_empty()) {
+            if !is_open && (made * 2 < members.len() || (made * 2 == members.len() && self.known.values.is_empty())) {
                 continue;
             }
             has_text = true;

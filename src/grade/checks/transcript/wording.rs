@@ -198,7 +198,12 @@ impl<'a> Describer<'a> {
                 || (old.kind == Kind::Number && gap > 0.0 && gap <= self.reference.comparison.tolerance)
         };
         let (ours, theirs) = (tokens(old), tokens(new));
-        ours.len() == theirs.len() && ours.iter().zip(&theirs).all(is_same) && invisible(old) >= invisible(new)
+        let capitals =
+            |lines: &[&Line]| lines.iter().map(|line| line.text.matches(char::is_uppercase).count()).sum::<usize>();
+        (has_wildcard || capitals(old) == capitals(new))
+            && ours.len() == theirs.len()
+            && ours.iter().zip(&theirs).all(is_same)
+            && invisible(old) >= invisible(new)
     }
 
     fn sort_of_change(&self, old: &[&Line], new: &[&Line]) -> Change {

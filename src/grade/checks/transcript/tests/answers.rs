@@ -364,3 +364,30 @@ fn a_pasted_sample_and_a_program_may_differ_in_their_quotes() {
     lab.cases[0].golden.is_pasted = true;
     lab.expect(&[], &[], about_a_number(|n| format!("It’s {} — done", 2 * n)));
 }
+
+#[test]
+fn a_phrase_that_is_never_the_same_is_an_answer_however_it_was_made() {
+    let code = |label: &'static str, slip: &'static str| {
+        about_text(move |text| {
+            let words = text.split(' ').map(|word| format!("{word}{}", if word == slip { "zoo" } else { "zig" }));
+            format!("{label} {}", words.collect::<Vec<_>>().join(" "))
+        })
+    };
+    let fixtures = ["the cat sat", "one dog", "my old red hen", "pig"];
+    let lab = Lab::new(&fixtures, code("In code:", ""));
+    lab.expect(&[2], &[], code("In code:", "red"));
+    lab.expect(&[2], &[Wording], code("Translation:", "red"));
+    // With so few runs it could be one of several messages.
+    Lab::new(&fixtures[..3], code("In code:", "")).expect(&[], &[Unclear], code("In code:", "red"));
+}
+
+#[test]
+fn a_capital_at_the_start_of_a_sentence_is_style() {
+    let lab = Lab::new(&["Paper", "ROCK", "stone"], about_text(|text| format!("{} wins", text.to_lowercase())));
+    lab.expect(
+        &[],
+        &[Style],
+        about_text(|text| format!("{}{} wins", text[..1].to_uppercase(), text[1..].to_lowercase())),
+    );
+    lab.expect(&[0, 1], &[], about_text(|text| format!("{text} wins")));
+}

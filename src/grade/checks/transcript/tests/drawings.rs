@@ -80,3 +80,40 @@ fn a_board_in_another_style_is_one_question_and_is_checked_cell_by_cell() {
     lab.expect(&[1], &[Wording], board(plain, |_| ' ', "\n|-------|\n", 7));
     lab.expect(&[1], &[Wording], board(boxed, |cell| (b'1' + cell as u8) as char, "\n", 7));
 }
+
+#[test]
+fn a_count_beside_a_bar_does_not_stand_for_it() {
+    let lab = Lab::new(&["2", "3"], figure(|row, size| format!("{row} | {}", "*".repeat(row * size))));
+    let counted = |most: usize| {
+        figure(move |row, size| format!("{row} | {} ({})", "*".repeat((row * size).min(most)), row * size))
+    };
+    assert_eq!([9, 8].map(|most| lab.grade(counted(most)).wrong), [vec![], vec![1]]);
+}
+
+#[test]
+fn a_plan_of_any_size_may_have_walls_or_labels() {
+    let plan = |cell: fn(bool) -> &'static str, label: &'static str, slip: usize| {
+        figure(move |row, size| {
+            let is_taken = |seat| seat == row + usize::from(size == slip);
+            label.replace('#', &row.to_string()) + &String::from_iter((1..=size).map(|seat| cell(is_taken(seat))))
+        })
+    };
+    let [plain, walled]: [fn(bool) -> &'static str; 2] =
+        [|taken| if taken { "X " } else { ". " }, |taken| if taken { "[X] " } else { "[ ] " }];
+    let lab = Lab::new(&["2", "3", "4"], plan(plain, "", 0));
+    for (cell, label) in [(walled, ""), (plain, "Row #: ")] {
+        assert_eq!([0, 3].map(|slip| lab.grade(plan(cell, label, slip)).wrong), [vec![], vec![1]], "{label}");
+    }
+}
+
+#[test]
+fn a_framed_drawing_may_be_shown_twice_running() {
+    let dial = |times: usize| {
+        figure(
+            move |row, size| {
+                if row == 1 { format!("-----\n|{:>size$}\n-----\n", "*").repeat(times) } else { String::new() }
+            },
+        )
+    };
+    assert_eq!(Lab::new(&["1", "2", "3"], dial(1)).grade(dial(2)).wrong, [0; 0]);
+}
