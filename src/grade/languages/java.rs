@@ -13,8 +13,6 @@ use crate::model::{Lack, Stop};
 use crate::run::tree;
 
 const NEW_MAINS_SINCE: u32 = 25;
-/// A warm JVM loads the same classes for every game.
-const NO_VERIFYING: &str = "-XX:-BytecodeVerificationRemote";
 const MODULES_SINCE: u32 = 9;
 const CLASSES: &str = ".classes";
 /// For short runs on a shared machine: few threads, no slow optimiser, no file in `/tmp`, and none of the JVM's own
@@ -138,7 +136,7 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
     };
     let class = main_class(main);
     let harness = (workspace.many_runs && class_path == CLASSES).then(|| kit::warm_java(javac)).transpose()?;
-    let warm = harness.map(|harness| java(&[&harness.to_string_lossy(), NO_VERIFYING, "ttt.Warm", CLASSES, &class]));
+    let warm = harness.map(|harness| java(&[&harness.to_string_lossy(), "ttt.Warm", CLASSES, &class]));
     Ok(Ok(Launchable {
         ordinary: java(&[&class_path, &class]),
         warm,

@@ -34,6 +34,8 @@ struct Seen {
 struct Matcher<'a> {
     reference: &'a Reference<'a>,
     forms: BTreeMap<Form, Seen>,
+    /// The words of the lines that only some runs show.
+    vocabulary: BTreeSet<String>,
     /// For each message that must be told, the segments in which it is due.
     due: BTreeMap<usize, Vec<usize>>,
 }
@@ -48,7 +50,7 @@ fn forms(line: &Line) -> impl Iterator<Item = Form> {
 }
 
 pub fn check(reference: &Reference, segments: &[Segment], links: &mut [Links]) {
-    let mut matcher = Matcher { reference, forms: BTreeMap::new(), due: BTreeMap::new() };
+    let mut matcher = Matcher { reference, forms: BTreeMap::new(), vocabulary: BTreeSet::new(), due: BTreeMap::new() };
     // One that has values of its own is checked by those, unless its words vary too.
     let must_be_told = |line: &Line| {
         let message = &reference.messages[line.id];
@@ -70,6 +72,15 @@ pub fn check(reference: &Reference, segments: &[Segment], links: &mut [Links]) {
             }
         }
     }
+    let runs = |places: &mut dyn Iterator<Item = usize>| {
+        places.map(|index| segments[index].run).collect::<BTreeSet<_>>().len()
+    };
+    let all_runs = runs(&mut (0..segments.len()));
+    let at_times = matcher
+        .forms
+        .iter()
+        .filter(|(form, seen)| form.1.is_none() && runs(&mut seen.segments.iter().copied()) < all_runs);
+    matcher.vocabulary = at_times.flat_map(|(_, seen)| seen.words.clone()).collect();
     matcher.match_by_words();
     matcher.match_by_place(segments, links);
     let pairings = matcher.pairings();
@@ -323,6 +334,34 @@ impl Matcher<'_> {
             .filter(|_| !segment.is_constant_opening)
             .for_each(|(_, shown)| links.fault(None, Some(shown)));
         self.check_order(segment, links);
+        self.check_telling_words(segment, links);
+    }
+
+    /// A message with several words that vary may be spread over lines. A word that the program uses elsewhere must then
+    /// not give way to another of its family.
+    fn check_telling_words(&self, segment: &Segment, links: &mut Links) {
+        let wanted: BTreeSet<String> = segment.expected.iter().flat_map(|line| line.words()).collect();
+        let shown: BTreeSet<String> = segment.shown.lines.iter().flat_map(Line::words).collect();
+        let is_telling = |word: &&String| word.len() >= SHORTEST_TELLING_WORD;
+        for (index, line) in segment.expected.iter().enumerate() {
+            let message = &self.reference.messages[line.id];
+            let Some(family) = message.family.filter(|_| message.value_words.len() > 1 && !message.is_prompt) else {
+                continue;
+            };
+            let mut missing = message.value_words.difference(&shown).filter(is_telling);
+            if !missing.any(|word| self.vocabulary.contains(word)) {
+                continue;
+            }
+            let others = &self.reference.families[family].value_words - &wanted;
+            let has_another = |line: &Line| line.words().any(|word| is_telling(&&word) && others.contains(&word));
+            segment
+                .shown
+                .lines
+                .iter()
+                .position(has_another)
+                .into_iter()
+                .for_each(|at| links.fault(Some(index), Some(at)));
+        }
     }
 
     /// Where answers repeat on a screen, as in a list, their order is an answer too.

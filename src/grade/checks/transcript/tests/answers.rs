@@ -391,3 +391,17 @@ fn a_capital_at_the_start_of_a_sentence_is_style() {
     );
     lab.expect(&[0, 1], &[], about_text(|text| format!("{text} wins")));
 }
+
+#[test]
+fn two_words_that_vary_are_checked_on_lines_of_their_own_too() {
+    let season = |shown: fn(&str, &str) -> String, seasons: [&'static str; 3]| {
+        about_a_number(move |n| shown(["January", "April", "July"][n as usize], seasons[n as usize]))
+    };
+    let lab = Lab::new(
+        &["0", "1", "2"],
+        season(|month, name| format!("{month} is a month in {name}"), ["winter", "spring", "summer"]),
+    );
+    let apart = |month: &str, name: &str| format!("Month: {month}\nSeason: {name}");
+    assert_eq!(lab.grade(season(apart, ["winter", "spring", "summer"])).wrong, [0; 0]);
+    assert_eq!(lab.grade(season(apart, ["winter", "summer", "spring"])).wrong, [1, 2]);
+}
