@@ -85,6 +85,7 @@ pub fn read_lines(reference: &Reference, segments: &mut [Segment]) {
         }
         number(line, &mut ids);
     }
+    set_headings_apart(reference, segments, &mut ids);
     lower_first_letters(reference, segments);
     let lengthened = lengthened_copies(reference, segments);
     for segment in segments.iter_mut() {
@@ -128,6 +129,29 @@ fn tell_apart_by_order(reference: &Reference, segment: &mut Segment, ids: &mut H
             line.template += &format!(" {times}");
             let next = ids.len();
             line.id = *ids.entry(line.template.clone()).or_insert(next);
+        }
+    }
+}
+
+/// In `Factors of 12: 1 2 3`, where the 12 was typed and the list varies in length, the 12 is not part of the list.
+fn set_headings_apart(reference: &Reference, segments: &mut [Segment], ids: &mut HashMap<String, usize>) {
+    let heading = |line: &Line| {
+        let at = line.fields.last()?.start;
+        let (number, colon) = (&line.tokens[at], line.tokens.get(at + 1)?);
+        let is_typed = || !reference.given[line.run].places_of(&[number], line.screen).is_empty();
+        (number.kind == Kind::Number && colon.text == ":" && is_typed()).then_some(at)
+    };
+    let mut lengths = HashMap::<usize, BTreeSet<Option<usize>>>::new();
+    for line in
+        segments.iter().flat_map(|segment| &segment.shown.lines).filter(|line| line.id >= reference.messages.len())
+    {
+        lengths.entry(line.id).or_default().insert(heading(line).map(|_| numbers(line).len()));
+    }
+    lengths.retain(|_, lengths| lengths.len() > 1 && !lengths.contains(&None));
+    for line in segments.iter_mut().flat_map(|segment| &mut segment.shown.lines) {
+        if let Some(at) = heading(line).filter(|_| lengths.contains_key(&line.id)) {
+            line.tokens[at].kind = Kind::Any;
+            number(line, ids);
         }
     }
 }

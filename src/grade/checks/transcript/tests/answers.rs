@@ -93,6 +93,7 @@ fn spaces_between_digits_and_the_shape_of_a_table_count() {
     let lab = Lab::new(&["2", "3", "5"], about_a_number(move |n| list(n, " ")));
     lab.expect(&[], &[], about_a_number(move |n| list(n, "\n")));
     lab.expect(&[2], &[Style], about_a_number(move |n| format!("[{}]", list(n.min(4), ", "))));
+    lab.expect(&[2], &[Wording], about_a_number(move |n| format!("Up to {n}: {}", list(n.min(4), ", "))));
     let table = |n: i64, gap: &str| (2..=n).map(|row| list(row, " ")).collect::<Vec<_>>().join(gap);
     Lab::new(&["3", "4"], about_a_number(move |n| table(n, "\n"))).expect(
         &[0, 1],
