@@ -41,7 +41,7 @@ fn the_page_sorts_searches_and_keeps_text_as_text() {
         json!({"build-failed": ["s10"], "wrong-board": ["s2"], "wrong-answer": ["s2"], "wording": [name]})
     );
     assert_eq!(seen["focusAfterSlash"], "search");
-    assert_eq!(seen["bars"], json!(["", "", "", "1", "", "", "", "1", "1", "1", ""]));
+    assert_eq!(seen["bars"], json!(["", "", "", "", "", "", "", "1", "2", "1", ""]));
     assert_eq!(seen["board"], json!(["", "0", "", "", "", "", "", "", ""]));
     assert_eq!(seen["openBeforeAndAfter"], json!([0, 4]));
     let detail = |student: &str| seen["details"][student].as_str().unwrap();
@@ -49,7 +49,7 @@ fn the_page_sorts_searches_and_keeps_text_as_text() {
     assert_has(detail(name), &format!("printf(\"{markup}: \");"));
     assert_has(detail(name), &format!("Report handed in: {name}.md"));
     assert_has(detail("s2"), "No report was handed in");
-    assert_has(detail("s2"), "3.5 / 7");
+    assert_has(detail("s2"), "4 / 7");
 }
 
 #[test]
