@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS};
+use encoding_rs::Encoding;
 
 /// A byte that was not UTF-8 is held as one private-use character, so that a board's columns stay in line.
 const STRAY_BYTES: u32 = 0xf700;
@@ -16,23 +16,16 @@ pub fn stray_byte(byte: u8) -> char {
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    let guess = detector.guess(Some(b"fr"), Utf8Detection::Allow);
-    // A few East Asian characters are too little to go by. But many end in the byte of a backslash, which Western
-    // text does not have between an accented letter and the end of a line or a string.
-    let is_odd = |three: &[u8]| matches!(three, [0x81..=0xfe, b'\\', b'\r' | b'\n' | b'"']);
-    if !guess.is_single_byte() || !bytes.windows(3).any(is_odd) {
-        return guess;
-    }
-    let fits = |encoding: &&'static Encoding| {
-        let (text, has_errors) = encoding.decode_without_bom_handling(bytes);
-        !has_errors && text.matches('\\').count() < bytes.iter().filter(|&&byte| byte == b'\\').count()
-    };
-    [SHIFT_JIS, BIG5, GBK].into_iter().find(fits).unwrap_or(guess)
+    detector.guess(Some(b"fr"), Utf8Detection::Allow)
 }
 
 /// The text of any file that a person saved, with plain line ends.
 pub fn decode(bytes: &[u8]) -> String {
-    encoding_of(bytes).decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    decode_as(encoding_of(bytes), bytes)
+}
+
+pub fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> String {
+    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The same text with no control character but the line feed.
@@ -161,8 +154,7 @@ mod tests {
     fn files_read_as_they_were_saved() {
         assert_eq!(decode(b"it\x92s Jos\xe9\r\n"), "it’s José\n");
         assert_eq!(decode("\u{feff}Åse\r".as_bytes()), "Åse\n");
-        assert_eq!(decode(b"// \x95\x5c\nint a;"), "// 表\nint a;");
-        assert_eq!(decode(b"puts(\"Ol\xe9\\n\");"), "puts(\"Olé\\n\");");
+        assert_eq!(decode(&encoding_rs::SHIFT_JIS.encode("あなたの勝ちです。").0), "あなたの勝ちです。");
         assert_eq!(decode(b"\xff\xfeh\0\xe9\0"), "hé");
     }
 

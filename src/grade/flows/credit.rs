@@ -6,7 +6,7 @@ use anyhow::Result;
 use similar::TextDiff;
 
 use super::examine::{Examiner, Subject};
-use crate::base::text::{decode, one_line, printable, shorten};
+use crate::base::text::{one_line, printable, shorten};
 use crate::languages::{self, mend};
 use crate::model::{Doubt, Evidence, Finding, Kind, Mend, Recipe, Submission, SubmittedFile};
 
@@ -78,11 +78,12 @@ fn excerpt(submission: &Submission, evidence: &Evidence) -> String {
 /// Each hunk is headed by its file and line.
 pub fn diff(before: &Submission, after: &Submission) -> String {
     let of_file = |file: &SubmittedFile| {
-        let old = before.files.iter().find(|old| old.path == file.path).map_or(&[][..], |old| &old.bytes);
-        if old == file.bytes {
+        let old = before.files.iter().find(|old| old.path == file.path);
+        if old.map_or(&[][..], |old| &old.bytes) == file.bytes {
             return String::new();
         }
-        let [old, new] = [old, &file.bytes].map(|bytes| decode(bytes).trim_end().replace('\u{a0}', "⍽") + "\n");
+        let [old, new] = [old, Some(file)]
+            .map(|file| file.map(languages::text_of).unwrap_or_default().trim_end().replace('\u{a0}', "⍽") + "\n");
         let lines = TextDiff::configure().timeout(DIFF_TIME).diff_lines(&old, &new);
         let mut text = String::new();
         for hunk in lines.grouped_ops(DIFF_CONTEXT) {

@@ -8,9 +8,9 @@ use serde::Deserialize;
 
 use super::credit::diff;
 use crate::base::files;
-use crate::base::text::decode;
 use crate::base::toml_file::TomlFile;
 use crate::intake;
+use crate::languages::text_of;
 use crate::model::{Evidence, Mend, Refusal, Submission};
 
 pub const FOLDER: &str = "mends";
@@ -80,7 +80,7 @@ impl Copy {
         let folder = folder_of(assignment, student);
         let file = submission.files.get(file).filter(|file| file.path != TIE).context("that file cannot be mended")?;
         check_tie(&folder, submission).with_context(|| folder.display().to_string())?;
-        Ok(Copy { path: folder.join(&file.path), original: decode(&file.bytes), folder })
+        Ok(Copy { path: folder.join(&file.path), original: text_of(file), folder })
     }
 
     pub fn text(&self) -> Result<String> {

@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use super::{Launchable, Outcome, Source, Workspace, java, javascript, native, python, rust};
 use crate::base::syntax::Grammar;
 use crate::base::text::one_line;
-use crate::model::{Lack, Limit, Stop};
+use crate::model::{Lack, Limit, Stop, SubmittedFile};
 
 pub const LANGUAGES: [&Language; 6] =
     [&native::C, &native::CPP, &java::JAVA, &python::PYTHON, &rust::RUST, &javascript::JAVASCRIPT];
@@ -29,7 +29,7 @@ pub struct Language {
     pub grammar: Grammar,
     pub is_entry_point: fn(&Source) -> bool,
     /// Whether a source must be built as it was saved, rather than as UTF-8.
-    pub keeps_encoding: fn(&[u8]) -> bool,
+    pub keeps_encoding: fn(&SubmittedFile) -> bool,
     pub(super) build: fn(&mut Workspace, &[Source]) -> Outcome<Launchable>,
     /// Finds its runtime's report of a crash in the last that a program printed.
     pub read_crash: fn(&str) -> Option<Stop>,

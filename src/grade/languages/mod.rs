@@ -4,6 +4,7 @@ mod command;
 mod companions;
 mod compiler;
 pub mod drivers;
+mod encoding;
 mod entry_points;
 mod ide;
 mod java;
@@ -25,6 +26,7 @@ use std::cmp::Reverse;
 
 use anyhow::Result;
 pub use command::from_command;
+pub use encoding::text_of;
 pub use entry_points::entry_points;
 pub use language::{LANGUAGES, Language};
 pub use source::{Source, sources};

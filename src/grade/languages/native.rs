@@ -14,7 +14,7 @@ use super::source::ranked;
 use super::workspace::{Workspace, operand};
 use super::{Failure, Language, Launchable, Outcome, Source, compiler, ide, kit, toolchain};
 use crate::base::syntax::Grammar;
-use crate::base::text::{encoding_of, one_line, pattern, shell_word};
+use crate::base::text::{one_line, pattern, shell_word};
 use crate::run::{Invocation, tree};
 
 const OUTPUT: &str = "./ttt-program";
@@ -33,9 +33,9 @@ pub const C: Language = Language {
     grammar: Grammar::C,
     is_entry_point: Source::has_main,
     // A Latin-1 letter is one `char`, and must stay so. A Shift-JIS one may end in the byte of a backslash.
-    keeps_encoding: |bytes| {
-        let encoding = encoding_of(bytes);
-        Encoding::for_bom(bytes).is_none() && (encoding.is_single_byte() || encoding == UTF_8)
+    keeps_encoding: |file| {
+        let encoding = super::encoding::of(file);
+        Encoding::for_bom(&file.bytes).is_none() && (encoding.is_single_byte() || encoding == UTF_8)
     },
     build: |workspace, sources| build(workspace, sources, &C),
     read_crash: |_| None,

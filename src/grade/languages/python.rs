@@ -24,8 +24,8 @@ pub const PYTHON: Language = Language {
     environment: &[("PYTHONHASHSEED", "0"), ("PYTHONDONTWRITEBYTECODE", "1"), ("PYTHONWARNINGS", "ignore")],
     grammar: Grammar::Python,
     is_entry_point: |_| true,
-    keeps_encoding: |bytes| {
-        let head = decode(&bytes[..bytes.len().min(200)]).to_ascii_lowercase();
+    keeps_encoding: |file| {
+        let head = decode(&file.bytes[..file.bytes.len().min(200)]).to_ascii_lowercase();
         pattern!(r"\A(.*\n)?\s*#.*coding[:=]").is_match(&head) && !head.contains("utf")
     },
     build,

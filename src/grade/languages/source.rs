@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use super::native::{C, CPP};
 use super::python::PYTHON;
-use super::{Language, ide, notebook};
+use super::{Language, encoding, ide, notebook};
 use crate::base::syntax::{Function, Syntax};
-use crate::base::text::{decode, encoding_of, pattern};
+use crate::base::text::pattern;
 use crate::model::{Submission, SubmittedFile, is_dependency};
 
 pub struct Source {
@@ -25,7 +25,7 @@ pub fn sources(submission: &Submission) -> Vec<Source> {
     let own = submission.files.iter().filter(|file| !is_dependency(&file.path));
     let source = |file: &SubmittedFile| match notebook::script(file) {
         Some(script) => Some(Source::new(&file.path, &PYTHON, script)),
-        None => Some(Source::new(&file.path, Language::of_file(&file.path)?, decode(&file.bytes))),
+        None => Some(Source::new(&file.path, Language::of_file(&file.path)?, encoding::text_of(file))),
     };
     own.filter_map(source).collect()
 }
@@ -57,8 +57,9 @@ impl Source {
 
     /// Puts other text in its place, in the encoding that it would be built in.
     pub(super) fn save(&self, submission: &mut Submission, text: &str) {
-        let saved = submission.files.iter().find(|file| file.path == self.path).map_or(&[][..], |file| &file.bytes);
-        let encoding = if (self.language.keeps_encoding)(saved) { encoding_of(saved) } else { encoding_rs::UTF_8 };
+        let saved = submission.files.iter().find(|file| file.path == self.path);
+        let encoding =
+            saved.filter(|file| (self.language.keeps_encoding)(file)).map_or(encoding_rs::UTF_8, encoding::of);
         submission.put(&self.path, encoding.encode(text).0);
     }
 

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::language::read_crash;
 use super::{Built, Failure, LANGUAGES, Language, Launchable, Outcome, Recipe, kit, native, project, toolchain};
-use crate::base::text::{decode, pattern, printable, shorten};
+use crate::base::text::{pattern, printable, shorten};
 use crate::model::{Limits, Stop, Submission, SubmittedFile};
 use crate::run::sandbox::Sandbox;
 use crate::run::{Invocation, Runner, run_tool};
@@ -117,9 +117,9 @@ fn write(folder: &Path, file: &SubmittedFile) -> std::io::Result<()> {
         return fs::write(&path, script);
     }
     let is_script = file.bytes.starts_with(b"#!") || pattern!(r"(?i)(^|/)makefile$|\.sh$").is_match(&file.path);
-    match Language::of_file(&file.path).map_or(!is_script, |language| (language.keeps_encoding)(&file.bytes)) {
+    match Language::of_file(&file.path).map_or(!is_script, |language| (language.keeps_encoding)(file)) {
         true => fs::write(&path, &file.bytes)?,
-        false => fs::write(&path, decode(&file.bytes))?,
+        false => fs::write(&path, super::text_of(file))?,
     }
     let is_program = file.executable || is_script || file.bytes.starts_with(super::command::ELF);
     fs::set_permissions(path, fs::Permissions::from_mode(if is_program { 0o755 } else { 0o644 }))
