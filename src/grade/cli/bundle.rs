@@ -7,6 +7,7 @@ use crate::assignment::Assignment;
 use crate::base::text::printable;
 use crate::export::bundle;
 use crate::flows::class::Grading;
+use crate::model::round_points;
 use crate::review::DECISIONS_FILE;
 
 /// Pack an assignment and this grader as a Gradescope autograder
@@ -39,7 +40,7 @@ pub fn run(Arguments { assignment: folder, output }: Arguments) -> Result<u8> {
     super::print(&printable(&format!(
         "Made {}. Upload it to a programming assignment whose autograder is worth {} points.\n",
         output.display(),
-        (points * 100.0).round() / 100.0
+        round_points(points)
     )))?;
     Ok(0)
 }

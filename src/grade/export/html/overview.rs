@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use askama::Template;
 
 use crate::base::text::one_line;
-use crate::model::{Decision, Grade, Row, Score, Status, Verdict};
+use crate::model::{Decision, Grade, Row, Score, Status, Verdict, round_points};
 
 const MOST_BARS: f64 = 10.0;
 const MOST_BUGS: usize = 8;
@@ -64,7 +64,7 @@ fn median(scores: &[&Score]) -> String {
     let mut points: Vec<f64> = scores.iter().map(|score| score.score).collect();
     points.sort_by(f64::total_cmp);
     let middle = (points[(points.len() - 1) / 2] + points[points.len() / 2]) / 2.0;
-    format!("{} / {}", (middle * 100.0).round() / 100.0, first.max_score)
+    format!("{} / {}", round_points(middle), first.max_score)
 }
 
 /// Bars are a whole number of points wide.
