@@ -1,4 +1,4 @@
-//! The ways of finding out whether a program is right. They reach it only through `Program`.
+//! The ways of finding out whether a program is right. They run it only through `Program`, or read its source.
 
 pub mod functions;
 pub mod tictactoe;
