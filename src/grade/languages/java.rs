@@ -15,20 +15,27 @@ use crate::run::tree;
 const NEW_MAINS_SINCE: u32 = 25;
 const MODULES_SINCE: u32 = 9;
 const CLASSES: &str = ".classes";
-/// For short runs on a shared machine: few threads, no slow optimiser, no file in `/tmp`, and none of the JVM's own
-/// warnings on the screen.
-const JVM_FLAGS: [&str; 6] = [
+/// For short runs on a shared machine: few threads, no slow optimiser, archived classes used where they are mapped, no
+/// file in `/tmp`, and none of the JVM's own warnings on the screen.
+const JVM_FLAGS: [&str; 8] = [
     "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:ArchiveRelocationMode=0",
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
     "-XX:-UsePerfData",
     "-XX:-PrintWarnings",
     "-Xlog:disable",
 ];
+/// One run is mostly over before code that was compiled for the JVM's start could repay it.
+const ONE_RUN_FLAG: &str = "-XX:CompileThresholdScaling=10";
+/// Hundreds of games do repay it, and sooner if the compiler is quick.
+const MANY_RUNS_FLAG: &str = "-XX:-Inline";
 /// With the small heap that it starts with, javac spends a tenth of its time collecting garbage.
-const JAVAC_FLAGS: [&str; 9] = [
+const JAVAC_FLAGS: [&str; 10] = [
+    "-J-XX:-Inline",
     "-J-Xms128m",
-    "-J-Xmn64m",
+    "-J-Xmn24m",
     "-encoding",
     "UTF-8",
     "-nowarn",
@@ -129,16 +136,17 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
         return Ok(Err(Failure::Errors("No class has a `public static void main(String[] args)` method.".into())));
     }
 
-    let java = |rest: &[&str]| {
+    let java = |tuning: &str, rest: &[&str]| {
         let heap = format!("-Xmx{}m", (workspace.limits.memory_mb / 2).max(16));
-        let settings = [&*heap, "-Dfile.encoding=UTF-8", "-Djava.io.tmpdir=.", "-Djava.awt.headless=true", "-cp"];
+        let settings =
+            [tuning, &heap, "-Dfile.encoding=UTF-8", "-Djava.io.tmpdir=.", "-Djava.awt.headless=true", "-cp"];
         workspace.invocation([&[&*javac.sibling("java")][..], &JVM_FLAGS, &settings, rest].concat())
     };
     let class = main_class(main);
     let harness = (workspace.many_runs && class_path == CLASSES).then(|| kit::warm_java(javac)).transpose()?;
-    let warm = harness.map(|harness| java(&[&harness.to_string_lossy(), "ttt.Warm", CLASSES, &class]));
+    let warm = harness.map(|harness| java(MANY_RUNS_FLAG, &[&harness.to_string_lossy(), "ttt.Warm", CLASSES, &class]));
     Ok(Ok(Launchable {
-        ordinary: java(&[&class_path, &class]),
+        ordinary: java(ONE_RUN_FLAG, &[&class_path, &class]),
         warm,
         entry_points: mains.iter().map(|source| source.path.clone()).collect(),
     }))

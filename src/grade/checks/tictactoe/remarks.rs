@@ -24,7 +24,7 @@ const DEMANDS: [(FaultKind, &str); 3] = [
 /// No turn or mirror image of the board leaves them in place.
 const SOME_MOVES: [usize; 4] = [1, 3, 8, 2];
 
-/// `games` were all played without a fault, and the first of them in a fresh process.
+/// `games` were all played without a fault, and the first of them in a fresh process if it draws a remark.
 pub fn add(
     player: &mut dyn Program,
     handout: Option<&Handout>,
@@ -109,7 +109,7 @@ pub fn add_on_the_first_board(
     Ok(())
 }
 
-fn of(handout: Option<&Handout>, dialect: &Dialect, games: &[&Record]) -> Vec<Finding> {
+pub fn of(handout: Option<&Handout>, dialect: &Dialect, games: &[&Record]) -> Vec<Finding> {
     let mut findings = Vec::new();
     let Some(example) = games.first() else { return findings };
     let mut remark = |kind: FaultKind, area, lines: usize, message: String| {

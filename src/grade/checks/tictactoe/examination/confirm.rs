@@ -10,7 +10,7 @@ use crate::checks::tictactoe::play::{Record, Turn};
 use crate::checks::tictactoe::position::{Outcome, Position};
 use crate::checks::tictactoe::stages::{Deviation, Fault, mark_name};
 use crate::checks::tictactoe::view::Line;
-use crate::checks::tictactoe::{Doubt, Judgement, Program, unplayable};
+use crate::checks::tictactoe::{Doubt, Judgement, Program, remarks, unplayable};
 use crate::model::{Finding, Pace, Stop, Transcript};
 
 /// A bug may show only for the side that chance lets start.
@@ -58,9 +58,21 @@ impl Examination<'_> {
         // The latest, as whatever carries over from game to game has by then had its chance.
         let shortest = |wanted| {
             let candidates = clean.iter().copied().rev().filter(|record| family(record) == wanted);
-            candidates.min_by_key(|record| record.script.len().max(3))
+            candidates.min_by_key(|record| (!self.is_won(record), record.script.len().max(3)))
         };
         (0..3).filter_map(shortest).collect()
+    }
+
+    /// Parts the samples into those that need no fresh process, and those that do. A win after a mistake stands for the
+    /// plain one too, unless that draws a remark.
+    pub(super) fn spare<'s, 'r>(&self, samples: &'s [&'r Record]) -> (&'s [&'r Record], &'s [&'r Record]) {
+        let is_covered = matches!(samples, [plain, .., mistaken] if self.is_won(plain) && self.is_won(mistaken))
+            && remarks::of(self.options.handout, self.referee.dialect, &samples[..1]).is_empty();
+        samples.split_at(if self.pace == Pace::Quick { usize::from(is_covered) } else { samples.len() })
+    }
+
+    fn is_won(&self, record: &Record) -> bool {
+        matches!(plan::end_of(self.referee.dialect.rules, &record.script).outcome(), Some(Outcome::Won(_)))
     }
 
     pub(super) fn is_reproduced(&self, quick: &Record, fresh: &Record) -> bool {

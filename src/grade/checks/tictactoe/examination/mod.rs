@@ -113,7 +113,7 @@ impl Examination<'_> {
         let dialect = self.referee.dialect;
         judgement.trials.add_passes(&reports);
         let samples = self.samples(clean);
-        let replayed = if self.pace == Pace::Quick { &samples[..] } else { &[] };
+        let (spared, replayed) = self.spare(&samples);
         let mut scripts: Vec<Script> = replayed.iter().map(|record| record.script.clone()).collect();
         if !(self.options.out_of_time)() {
             let odd_entries = [Mistake::Letter, Mistake::EndOfInput];
@@ -147,7 +147,8 @@ impl Examination<'_> {
                 return Ok(false);
             }
         }
-        let legal = sampled.iter().chain(samples.iter().chain(clean).copied()).filter(|record| !record.has_mistakes());
+        let legal =
+            spared.iter().copied().chain(sampled).chain(clean.iter().copied()).filter(|record| !record.has_mistakes());
         remarks::add(player, self.options.handout, dialect, &legal.collect::<Vec<_>>(), judgement)?;
         remarks::add_on_the_other_mark(player, dialect, judgement)?;
         remarks::add_on_the_first_board(player, self.options.handout, dialect, judgement)?;

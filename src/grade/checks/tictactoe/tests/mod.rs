@@ -186,6 +186,14 @@ fn what_only_a_quick_game_shows_is_not_held_against_the_program() {
 }
 
 #[test]
+fn what_a_quick_game_hides_is_found_all_the_same() {
+    let [hidden, plain] =
+        [Bug::OnlyWhenFresh, Bug::SeesNoLine].map(|bug| judge_within(&plain_style(), &[bug], usize::MAX));
+    assert!(failing_kinds(&hidden).contains(&FaultKind::MissedWin) && !hidden.quick_pace_is_sound);
+    assert_eq!(failing_kinds(&hidden), failing_kinds(&plain));
+}
+
+#[test]
 fn a_finding_comes_with_a_shortest_game() {
     let style = plain_style();
     let judgement = judge_within(&style, &[Bug::DropsLine { side: 0, line: [2, 5, 8] }], usize::MAX);

@@ -51,6 +51,8 @@ pub enum Bug {
     },
     /// The warm runtime misbehaves, and the program does not.
     OnlyWhenQuick,
+    /// The program sees no line, and the warm runtime hides it.
+    OnlyWhenFresh,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -236,7 +238,8 @@ impl Simulated {
         let is_seen = |&&line: &&[usize; 3]| {
             !self.has(Bug::DropsLine { side, line }) && !self.has(Bug::DropsLineAt { side, line, cell: last })
         };
-        let is_blind = self.has(Bug::SeesNoLine) || self.has(Bug::OnlyWhenQuick) && self.pace == Pace::Quick;
+        let at_this_pace = if self.pace == Pace::Quick { Bug::OnlyWhenQuick } else { Bug::OnlyWhenFresh };
+        let is_blind = self.has(Bug::SeesNoLine) || self.has(at_this_pace);
         (!is_blind && LINES.iter().filter(is_seen).any(holds))
             || self
                 .bugs
