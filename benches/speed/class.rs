@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 use std::{fs, thread};
 
-use crate::measure::{grader, report, run, seconds};
+use crate::measure::{grader, medians, report, run, seconds};
 use crate::samples::Language;
 
 struct Class {
@@ -79,8 +79,11 @@ fn peak_megabytes(process: u32) -> Option<f64> {
 pub fn class(scratch: &Path, also_tenfold: bool) {
     let [one_job, two_jobs] = ["1", "2"].map(|jobs| Class::write(&scratch.join(jobs), 40).grade(&["--jobs", jobs]).0);
     report("class of 40: --jobs 1 / --jobs 2", one_job, two_jobs, "s", "at least 1.6");
-    let class = Class::write(scratch, 300);
-    let (compiling, (first, _), (again, _)) = (class.compile(), class.grade(&[]), class.grade(&[]));
+    let [compiling, first, again] = medians(|| {
+        let round = tempfile::tempdir_in(scratch).unwrap();
+        let class = Class::write(round.path(), 300);
+        [class.compile(), class.grade(&[]).0, class.grade(&[]).0]
+    });
     report("class of 300 / only compiling it", first, compiling, "s", "at most 1.5");
     report("the same class again / the first run", again, first, "s", "at most 0.03");
     if also_tenfold {
