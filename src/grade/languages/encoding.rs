@@ -14,9 +14,13 @@ pub fn of(file: &SubmittedFile) -> &'static Encoding {
     let swallows = |three: &[u8]| matches!(three, [0x81..=0xfe, b'\\', b'\r' | b'\n' | b'"']);
     let is_in_doubt = guess.is_single_byte() && file.bytes.windows(3).any(swallows);
     let Some(language) = Language::of_file(&file.path).filter(|_| is_in_doubt) else { return guess };
-    let fits = |encoding: &&'static Encoding| !encoding.decode_without_bom_handling(&file.bytes).1;
+    let backslashes = file.bytes.iter().filter(|&&byte| byte == b'\\').count();
+    let fits = |encoding: &&'static Encoding| {
+        let (text, has_errors) = encoding.decode_without_bom_handling(&file.bytes);
+        !has_errors && text.matches('\\').count() < backslashes
+    };
     let damage = |encoding: &&'static Encoding| {
-        Syntax::parse(language.grammar, &decode_as(encoding, &file.bytes)).map(|syntax| syntax.damage())
+        Syntax::parse(language.grammar, &decode_as(encoding, &file.bytes)).map_or(usize::MAX, |syntax| syntax.damage())
     };
     [SHIFT_JIS, BIG5, GBK].into_iter().filter(fits).chain([guess]).min_by_key(damage).unwrap_or(guess)
 }
@@ -38,12 +42,14 @@ mod tests {
     fn half_a_character_is_no_backslash() {
         assert_eq!(read("a.c", b"// \x95\x5c\nint a;"), "// 表\nint a;");
         assert_eq!(read("a.py", b"print(\"\x95\x5c\")"), "print(\"表\")");
+        assert_eq!(read("a.c", b"// \xa5\x5c\nint a;"), "// 功\nint a;");
     }
 
     #[test]
     fn a_backslash_after_an_accent_is_one() {
         assert_eq!(read("a.c", b"char *a = \"un \\\"caf\xe9\\\" noir\";"), r#"char *a = "un \"café\" noir";"#);
         assert_eq!(read("a.py", b"print(\"\\\"caf\xe9\\\"\")"), r#"print("\"café\"")"#);
+        assert_eq!(read("a.py", b"print(\"\\\"CAF\xc9\\\"\")"), r#"print("\"CAFÉ\"")"#);
         assert_eq!(read("a.c", b"char *a = \"Ol\xe9\\n\";"), r#"char *a = "Olé\n";"#);
     }
 }
