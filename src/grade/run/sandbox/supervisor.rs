@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::process::{Child, Command};
+use std::time::Duration;
 use std::{fs, thread};
 
 use anyhow::{Context, Result};
@@ -19,6 +20,9 @@ use seccompiler::BpfProgram;
 
 use super::protocol::{Channel, Launch, Reply, Request, Setup};
 use super::{Protections, files, namespaces, syscalls};
+
+const BUSY_TRIES: usize = 200;
+const BUSY_PAUSE: Duration = Duration::from_millis(10);
 
 /// The grader's channel is standard input.
 pub fn main() -> Result<()> {
@@ -126,7 +130,7 @@ impl Supervisor {
         command.stdin(terminal).stdout(output.try_clone()?).stderr(output);
         // SAFETY: the supervisor has one thread here, so the forked child may do anything, even allocate.
         unsafe { command.pre_exec(confine) };
-        let child = command.spawn().with_context(|| {
+        let child = spawn_when_free(&mut command).with_context(|| {
             format!("cannot start {name:?} in the sandbox (does it exist, and does TMPDIR allow running programs?)")
         })?;
         Ok(Pid::from_child(&child))
@@ -192,11 +196,42 @@ impl Supervisor {
     }
 }
 
+/// A process that the grader starts while it copies a program holds the copy open for a moment, and so makes it busy.
+fn spawn_when_free(command: &mut Command) -> io::Result<Child> {
+    for _ in 1..BUSY_TRIES {
+        match command.spawn() {
+            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => thread::sleep(BUSY_PAUSE),
+            outcome => return outcome,
+        }
+    }
+    command.spawn()
+}
+
 /// Whoever started the grader may have left files open, and confined code must not inherit them.
 fn close_inherited_files() {
     let entries = fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
     for descriptor in entries.filter_map(|entry| entry.file_name().to_str()?.parse::<i32>().ok()).filter(|&fd| fd > 2) {
         // SAFETY: this only sets a flag, and fails harmlessly if the descriptor is not open.
         unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_busy_program_starts_once_it_is_free() {
+        let folder = tempfile::tempdir().unwrap();
+        let program = folder.path().join("true");
+        fs::copy("/bin/true", &program).unwrap();
+        let writer = fs::File::options().append(true).open(&program).unwrap();
+        let mut command = Command::new(&program);
+        assert_eq!(command.status().unwrap_err().kind(), io::ErrorKind::ExecutableFileBusy);
+        thread::spawn(move || {
+            thread::sleep(BUSY_PAUSE * 5);
+            drop(writer);
+        });
+        assert!(spawn_when_free(&mut command).unwrap().wait().unwrap().success());
     }
 }
