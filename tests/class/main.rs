@@ -6,6 +6,7 @@ mod common;
 
 mod answers;
 mod assignments;
+mod at_home;
 mod browser;
 mod by_hand;
 mod course;

@@ -45,6 +45,11 @@ pub fn has(tools: &[&str]) -> bool {
     missing.is_empty()
 }
 
+/// The package `locales` has both this program and the definitions that the grader makes its locales from.
+pub fn has_locales() -> bool {
+    Path::new("/usr/share/i18n/locales/en_US").exists() || has(&["locale-gen"])
+}
+
 pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {

@@ -8,6 +8,7 @@ mod building;
 mod commands;
 mod endings;
 mod guards;
+mod home;
 mod limits;
 mod machine;
 mod play;

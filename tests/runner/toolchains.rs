@@ -79,8 +79,9 @@ fn new_code_runs_or_says_what_to_install() {
 fn shift_jis_in_a_comment_or_a_string() {
     if has(&["gcc"]) {
         let folder = folder_with(&[]);
-        std::fs::write(folder.path().join("game.c"), b"// \x95\x5c\nint main() { puts(\"\x95\x5c\"); }").unwrap();
-        assert_eq!(transcript_in(folder.path(), &["game.c"], ""), "表\n[exit 0]\n");
+        let source = b"// \x82\xb1\x82\xea\x82\xcd\x95\x5c\nint main() { puts(\"\x82\xb1\x82\xcc\x95\x5c\"); }";
+        std::fs::write(folder.path().join("game.c"), source).unwrap();
+        assert_eq!(transcript_in(folder.path(), &["game.c"], ""), "この表\n[exit 0]\n");
     }
 }
 

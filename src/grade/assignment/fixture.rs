@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::WINDOWS_1252;
 
 use super::{Folder, golden, setup};
+use crate::base::encoding::{code_page_of, decode};
 use crate::base::files;
-use crate::base::text::{decode, pattern};
+use crate::base::text::pattern;
 use crate::checks::tictactoe::Handout;
 use crate::model::Setup;
 
@@ -113,7 +115,7 @@ pub fn read_all(folder: &mut Folder, handout: Option<&Handout>, shared: &Setup) 
         let handout = handout.filter(|_| sample.is_none());
         let path = folder.using(input);
         let open = || File::open(&path).with_context(|| format!("cannot read {}", path.display()));
-        let lines = match as_first_recorded(folder, &name, open()?, handout) {
+        let lines = match as_recorded(folder, &name, open()?, handout) {
             Some(lines) => lines,
             None => read_input(open()?, handout).with_context(|| path.display().to_string())?,
         };
@@ -152,12 +154,17 @@ fn list(folder: &Folder) -> Result<BTreeMap<String, Parts>> {
     Ok(found)
 }
 
-/// The first release decoded a fixture as `ttt` does. That reading stands if the golden transcript was made from it.
-fn as_first_recorded(folder: &Folder, name: &str, file: File, handout: Option<&Handout>) -> Option<Vec<String>> {
-    let mut reader = ttt::Lines::new(BufReader::new(file.take(MOST_BYTES)));
-    let lines = std::iter::from_fn(|| reader.next_line().transpose()).take(MOST_LINES + 1);
-    let fixture = Fixture::new(name.to_owned(), as_typed(lines.collect::<Result<_, _>>().ok()?, handout));
-    golden::was_recorded_from(folder, &fixture).then_some(fixture.lines)
+/// Stored transcripts were made from fixtures that were read as `ttt` reads them, or as Western. Such a reading stands
+/// for as long as its transcript does.
+fn as_recorded(folder: &Folder, name: &str, file: File, handout: Option<&Handout>) -> Option<Vec<String>> {
+    let mut bytes = Vec::new();
+    file.take(MOST_BYTES).read_to_end(&mut bytes).ok()?;
+    let mut reader = ttt::Lines::new(&bytes[..]);
+    let as_ttt = std::iter::from_fn(|| reader.next_line().transpose()).take(MOST_LINES + 1).collect::<Result<_, _>>();
+    let as_western = code_page_of(&bytes).and_then(|_| read_input(WINDOWS_1252.decode(&bytes).0.as_bytes(), None).ok());
+    let readings = as_ttt.into_iter().chain(as_western);
+    let mut fixtures = readings.map(|lines| Fixture::new(name.to_owned(), as_typed(lines, handout)));
+    fixtures.find(|fixture| golden::was_recorded_from(folder, fixture)).map(|fixture| fixture.lines)
 }
 
 fn as_typed(lines: Vec<String>, handout: Option<&Handout>) -> Vec<String> {

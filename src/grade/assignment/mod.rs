@@ -6,6 +6,7 @@ pub mod golden;
 mod items;
 mod late;
 pub mod own_game;
+mod region;
 pub mod sample;
 mod settings;
 pub mod setup;
@@ -38,7 +39,7 @@ pub struct Assignment {
 }
 
 /// All that bears on what a submission is found to do. Its hash is the cache's key.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Spec {
     pub recipe: Recipe,
     pub game: Option<Game>,

@@ -8,10 +8,10 @@ use toml::Spanned;
 
 use super::items::{self, ItemSettings};
 use super::late::LateSettings;
-use super::{Fixture, Folder, SETTINGS_FILE, own_game};
-use crate::base::files;
+use super::{Fixture, Folder, SETTINGS_FILE, own_game, region};
 use crate::base::text::suggestion;
 use crate::base::toml_file::TomlFile;
+use crate::base::{encoding, files};
 use crate::checks::tictactoe::{Game, Handout, OwnGame, RULES};
 use crate::model::{Case, Comparison, Decision, LateRule, Limits, Mode, Recipe, Rubric};
 
@@ -28,6 +28,8 @@ pub struct Settings {
     pub reference: Option<PathBuf>,
     build: Option<Spanned<String>>,
     run: Option<String>,
+    encoding: Option<Spanned<String>>,
+    locale: Option<Spanned<String>>,
     #[serde(default)]
     pub end_input: bool,
     #[serde(default)]
@@ -48,6 +50,8 @@ pub struct Settings {
     late: Option<LateSettings>,
     #[serde(skip)]
     late_rule: Option<LateRule>,
+    #[serde(skip)]
+    region: region::Region,
     #[serde(rename = "item")]
     pub(super) items: Vec<Spanned<ItemSettings>>,
     #[serde(skip)]
@@ -75,7 +79,9 @@ impl Settings {
         let path = folder.using(SETTINGS_FILE);
         let text = files::read_text(&path)?
             .with_context(|| format!("{} does not exist; make the assignment with `ttt-grade init`", path.display()))?;
-        Settings::parse(&text, &path, own_game::read(folder)?)
+        let settings = Settings::parse(&text, &path, own_game::read(folder)?)?;
+        // The file that names the encoding may be saved in it.
+        if encoding::set_for_course(settings.region.encoding) { Settings::read(folder) } else { Ok(settings) }
     }
 
     pub fn parse(text: &str, path: &Path, own_game: Option<OwnGame>) -> Result<Settings> {
@@ -117,7 +123,8 @@ impl Settings {
         }
         items::validate(&settings.items, settings.game(), &file)?;
         let late_rule = settings.late.as_ref().map(|late| late.rule(&file)).transpose()?;
-        Ok(Settings { file, late_rule, ..settings })
+        let region = region::Region::read(settings.encoding.as_ref(), settings.locale.as_ref(), &file)?;
+        Ok(Settings { file, region, late_rule, ..settings })
     }
 
     pub fn handout(&self) -> Option<&'static Handout> {
@@ -154,7 +161,8 @@ impl Settings {
 
     pub fn recipe(&self) -> Recipe {
         let build = self.build.clone().map(Spanned::into_inner);
-        Recipe { build, run: self.run.clone(), limits: self.limits, ..Recipe::default() }
+        let (locale, encoding) = (self.region.locale.clone(), self.region.encoding.map(|encoding| encoding.name()));
+        Recipe { build, run: self.run.clone(), limits: self.limits, locale, encoding, ..Recipe::default() }
     }
 
     pub(super) fn rubric(&self, cases: &[Case]) -> Rubric {

@@ -61,7 +61,7 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
 }
 
 pub fn read_text(path: &Path) -> Result<Option<String>> {
-    Ok(read(path)?.map(|bytes| crate::base::text::decode(&bytes)))
+    Ok(read(path)?.map(|bytes| super::encoding::decode(&bytes)))
 }
 
 fn if_present<T>(outcome: std::io::Result<T>) -> std::io::Result<Option<T>> {

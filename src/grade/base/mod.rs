@@ -2,6 +2,7 @@
 
 pub mod csv;
 pub mod docx;
+pub mod encoding;
 pub mod executable;
 pub mod files;
 pub mod fold;

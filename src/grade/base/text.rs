@@ -2,30 +2,13 @@
 
 use std::fmt::Write;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+pub use super::encoding::{decode, encoding_of};
 
 /// A byte that was not UTF-8 is held as one private-use character, so that a board's columns stay in line.
 const STRAY_BYTES: u32 = 0xf700;
 
 pub fn stray_byte(byte: u8) -> char {
     char::from_u32(STRAY_BYTES + u32::from(byte)).unwrap_or(char::REPLACEMENT_CHARACTER)
-}
-
-/// The encoding that a file was saved in. Where the bytes leave it open, a Western one is preferred.
-pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(Some(b"fr"), Utf8Detection::Allow)
-}
-
-/// The text of any file that a person saved, with plain line ends.
-pub fn decode(bytes: &[u8]) -> String {
-    decode_as(encoding_of(bytes), bytes)
-}
-
-pub fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> String {
-    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The same text with no control character but the line feed.
@@ -148,14 +131,6 @@ mod tests {
     fn controls_become_visible() {
         let text = format!("a\tb\0\x1b[2J\r\u{9b}\u{202e}{}\n", stray_byte(0xb3));
         assert_eq!(printable(&text), "a       b␀␛[2J␍\\u{9b}\\u{202e}\\xB3\n");
-    }
-
-    #[test]
-    fn files_read_as_they_were_saved() {
-        assert_eq!(decode(b"it\x92s Jos\xe9\r\n"), "it’s José\n");
-        assert_eq!(decode("\u{feff}Åse\r".as_bytes()), "Åse\n");
-        assert_eq!(decode(&encoding_rs::SHIFT_JIS.encode("あなたの勝ちです。").0), "あなたの勝ちです。");
-        assert_eq!(decode(b"\xff\xfeh\0\xe9\0"), "hé");
     }
 
     #[test]

@@ -6,7 +6,8 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::guard::Guard;
 use crate::base::docx::{self, Block};
-use crate::base::text::{decode, one_line, printable};
+use crate::base::encoding::decode;
+use crate::base::text::{one_line, printable};
 use crate::export::html::is_text;
 use crate::model::SubmittedFile;
 
@@ -86,12 +87,10 @@ fn read(file: &SubmittedFile, address: &str, guard: &Guard, room: &mut usize) ->
 
 fn size_of(block: &Block) -> usize {
     match block {
-        Block::Heading(text) | Block::Bullet(text) | Block::Paragraph(text) | Block::Picture(text) => {
-            text.len() + MARKUP
-        }
         Block::Table(rows) => {
             rows.iter().map(|row| MARKUP + row.iter().map(|cell| cell.len() + MARKUP).sum::<usize>()).sum()
         }
+        block => block.to_string().len() + MARKUP,
     }
 }
 

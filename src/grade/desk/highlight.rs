@@ -7,7 +7,7 @@ use std::time::Duration;
 use askama::filters::{Html, escape};
 use tree_sitter_highlight::{HighlightConfiguration, Highlighter, HtmlRenderer};
 
-use crate::base::syntax::Grammar;
+use crate::base::syntax::{Grammar, join_comments};
 
 /// Each is a class in `desk.css`.
 const STYLES: [&str; 8] = ["comment", "keyword", "string", "number", "constant", "type", "function", "escape"];
@@ -49,7 +49,8 @@ fn coloured(grammar: Grammar, text: &str) -> Option<Vec<String>> {
         let (_running, ended) = mpsc::channel::<()>();
         scope.spawn(move || is_late.store(usize::from(ended.recv_timeout(LONGEST_WAIT).is_err()), Relaxed));
         let (mut highlighter, mut renderer) = (Highlighter::new(), HtmlRenderer::new());
-        let events = highlighter.highlight(configuration, text.as_bytes(), Some(is_late), |_| None).ok()?;
+        let joined = join_comments(grammar, text);
+        let events = highlighter.highlight(configuration, joined.as_bytes(), Some(is_late), |_| None).ok()?;
         let class = |style: tree_sitter_highlight::Highlight, tag: &mut Vec<u8>| {
             tag.extend(format!("class=\"{}\"", STYLES[style.0]).bytes())
         };

@@ -6,8 +6,9 @@ use askama::Template;
 
 use super::highlight;
 use super::hints::{self, Hint};
+use crate::base::encoding::decode;
 use crate::base::syntax::{Grammar, Syntax};
-use crate::base::text::{decode, one_line, printable};
+use crate::base::text::{one_line, printable};
 use crate::intake::Class;
 use crate::languages::Language;
 use crate::model::{SubmittedFile, is_dependency, is_source};
@@ -75,13 +76,14 @@ impl Sources {
         own.sort_by_key(|(_, file)| (file.bytes.len() > MOST_BYTES, Reverse(file.bytes.len())));
         let (mut bytes_left, mut lines_left) = (MOST_BYTES, MOST_LINES);
         let view = |&(number, file): &(usize, &SubmittedFile)| {
-            let start = &file.bytes[..file.bytes.len().min(bytes_left)];
+            let whole = decode(&file.bytes);
+            let start = &whole[..(0..=bytes_left).rfind(|&end| whole.is_char_boundary(end)).unwrap_or(0)];
             let text: String =
-                decode(start).lines().take(lines_left).map(|line| printable(&expand_tabs(line)) + "\n").collect();
+                start.lines().take(lines_left).map(|line| printable(&expand_tabs(line)) + "\n").collect();
             // What cannot be parsed in good time is not coloured either.
             let parsed = grammar_of(&file.path).and_then(|grammar| Some((grammar, Syntax::parse(grammar, &text)?)));
             let lines = highlight::lines(parsed.as_ref().map(|(grammar, _)| *grammar), &text);
-            let is_cut = start.len() < file.bytes.len() || lines.len() == lines_left;
+            let is_cut = start.len() < whole.len() || lines.len() == lines_left;
             (bytes_left, lines_left) = (bytes_left - start.len(), lines_left.saturating_sub(lines.len()));
             let hints = parsed.filter(|_| !is_cut).map(|(grammar, syntax)| hints::measure(grammar, &text, &syntax));
             SourceView {

@@ -40,13 +40,7 @@ pub struct Examiner<'a> {
 impl Examiner<'_> {
     /// Whatever goes wrong on our side becomes `Evidence::error`, so that one submission never stops a class.
     pub fn examine(&self, subject: &Subject) -> Evidence {
-        let attempt = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            let mut evidence = self.try_to_examine(subject)?;
-            if let Subject::Files(Ok(submission)) = subject {
-                self.add_credit(submission, &mut evidence)?;
-            }
-            Ok(evidence)
-        }));
+        let attempt = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.examine_as_at_home(subject)));
         let outcome =
             attempt.unwrap_or_else(|_| Err(anyhow::anyhow!("the grader hit a bug of its own; please report it")));
         outcome.unwrap_or_else(|error| Evidence::of_error(&error))
@@ -88,10 +82,11 @@ impl Examiner<'_> {
     /// Returns any advice on the sources.
     fn read_sources(&self, submission: &Submission, evidence: &mut Evidence) -> Option<Finding> {
         let sources = languages::sources(submission);
-        let code = sources.iter().map(|Source { language, text, functions, .. }| Code {
+        let code = sources.iter().map(|Source { language, text, code, functions, is_understood, .. }| Code {
             grammar: language.grammar,
             text,
             functions,
+            unread: (!is_understood).then_some(code),
         });
         let code: Vec<Code> = code.collect();
         let programs = sources.iter().filter(|source| !source.is_header());

@@ -1,5 +1,6 @@
 //! The steps of each job, joining the folders beneath.
 
+mod at_home;
 mod cache;
 pub mod class;
 mod credit;

@@ -6,7 +6,8 @@ use anyhow::{Context, bail};
 
 use super::workspace::Workspace;
 use super::{Built, Failure, LANGUAGES, Language, Launchable, Outcome, Recipe, companions, toolchain};
-use crate::base::text::{decode, pattern};
+use crate::base::encoding::decode;
+use crate::base::text::pattern;
 use crate::model::{Submission, SubmittedFile};
 use crate::run::sandbox::is_system_file;
 

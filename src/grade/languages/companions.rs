@@ -12,7 +12,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::command::ELF;
 use super::{Language, javascript, native, python};
-use crate::base::text::{decode, pattern};
+use crate::base::encoding::decode;
+use crate::base::text::pattern;
 use crate::model::{Submission, SubmittedFile, is_source};
 use crate::run::sandbox::is_system_file;
 use crate::run::tree;

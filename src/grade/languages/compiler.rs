@@ -54,7 +54,7 @@ pub fn standards(language: &Language) -> Result<Vec<Vec<&'static str>>> {
     Ok([Some(USUAL_CPP), newest, Some("-std=gnu++11")].into_iter().flatten().map(|flag| vec![flag]).collect())
 }
 
-fn accepts(compiler: &Toolchain, flag: &str) -> bool {
+pub fn accepts(compiler: &Toolchain, flag: &str) -> bool {
     toolchain::ask(&compiler.found_at, &[flag, "-E", "-x", "c++", "/dev/null"]).is_some()
 }
 

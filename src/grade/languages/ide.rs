@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::native::CPP;
 use super::{Language, Source};
-use crate::base::syntax::{Syntax, TokenKind};
+use crate::base::syntax::{Function, TokenKind, splice};
 use crate::base::text::pattern;
 
 /// The headers that Visual C++ includes with its streams and strings, and the names that a program may need of them.
@@ -50,24 +50,17 @@ fn library_names(source: &Source) -> Vec<&str> {
     names.filter(|near| near[2].text == "(" || near[1].text.contains('_')).map(|near| near[1].text).collect()
 }
 
-/// Makes `void main` return 0, in the scratch copy. No line moves, and no byte outside ASCII changes.
+/// Makes `void main` return 0, in the scratch copy. No line moves.
 pub fn accept_void_main(folder: &Path, source: &Source) -> std::io::Result<()> {
-    if source.main().and_then(|main| main.signature.as_ref()).is_none_or(|own| own.returns != "void") {
-        return Ok(());
-    }
-    let mut bytes = fs::read(folder.join(&source.path))?;
-    let ascii: String = bytes.iter().map(|&byte| if byte.is_ascii() { byte as char } else { '_' }).collect();
-    let Some(syntax) = Syntax::parse(source.language.grammar, &ascii) else { return Ok(()) };
-    let Some(main) = syntax.functions().into_iter().find(|function| is_main(&function.name)) else { return Ok(()) };
-    for pair in syntax.tokens().windows(2).rev() {
-        let new = match (pair[0].text, pair[1].text) {
-            ("void", name) if is_main(name) => "int ",
-            ("return", ";") if main.body.contains(&pair[0].start) => "return 0",
-            _ => continue,
-        };
-        bytes.splice(pair[0].range(), new.bytes());
-    }
-    fs::write(folder.join(&source.path), bytes)
+    let is_void = |main: &&Function| main.signature.as_ref().is_some_and(|own| own.returns == "void");
+    let Some(main) = source.main().filter(is_void) else { return Ok(()) };
+    let tokens = source.syntax().map(|syntax| syntax.tokens()).unwrap_or_default();
+    let edits = tokens.windows(2).filter_map(|pair| match (pair[0].text, pair[1].text) {
+        ("void", name) if is_main(name) => Some((pair[0].range(), "int ")),
+        ("return", ";") if main.body.contains(&pair[0].start) => Some((pair[0].range(), "return 0")),
+        _ => None,
+    });
+    fs::write(folder.join(&source.path), splice(&source.text, edits))
 }
 
 /// Visual Studio's templates have the second.

@@ -52,7 +52,6 @@ pub const JAVA: Language = Language {
     toolchain: ["Java compiler (javac)", "sudo apt install default-jdk-headless"],
     locate,
     grammar: Grammar::Java,
-    keeps_encoding: |_| false,
     build,
     read_crash,
     ..super::native::C
@@ -138,8 +137,18 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
 
     let java = |tuning: &str, rest: &[&str]| {
         let heap = format!("-Xmx{}m", (workspace.limits.memory_mb / 2).max(16));
-        let settings =
-            [tuning, &heap, "-Dfile.encoding=UTF-8", "-Djava.io.tmpdir=.", "-Djava.awt.headless=true", "-cp"];
+        let (language, country) = workspace.locale.split_once('_').unwrap_or_default();
+        let (language, country) = (format!("-Duser.language={language}"), format!("-Duser.country={country}"));
+        let settings = [
+            tuning,
+            &heap,
+            &language,
+            &country,
+            "-Dfile.encoding=UTF-8",
+            "-Djava.io.tmpdir=.",
+            "-Djava.awt.headless=true",
+            "-cp",
+        ];
         workspace.invocation([&[&*javac.sibling("java")][..], &JVM_FLAGS, &settings, rest].concat())
     };
     let class = main_class(main);

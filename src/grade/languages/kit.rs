@@ -9,6 +9,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use include_dir::{Dir, include_dir};
+use rustix::fs::{StatVfsMountFlags, statvfs};
 
 use super::toolchain::Toolchain;
 use crate::run::{scratch, tree};
@@ -101,6 +102,16 @@ pub fn native_support(compiler: &Toolchain) -> Result<&'static Path> {
     once(&OBJECT, || compile(compiler, &["-c", "-fPIC", "-x", "c", "support.c", "-o", "support.o"], "support.o"))
 }
 
+/// The library that finds files and locales as Windows does. `None` if the scratch folder may hold no programs.
+pub fn home_library(compiler: &Toolchain) -> Result<Option<&'static Path>> {
+    static LIBRARY: Once = OnceLock::new();
+    if statvfs(folder()?)?.f_flag.contains(StatVfsMountFlags::NOEXEC) {
+        return Ok(None);
+    }
+    let arguments = ["-shared", "-fPIC", "-w", "home.c", "-o", "libttt-home.so", "-ldl"];
+    once(&LIBRARY, || compile(compiler, &arguments, "libttt-home.so")).map(Some)
+}
+
 /// The class path of the warm JVM.
 pub fn warm_java(javac: &Toolchain) -> Result<&'static Path> {
     static CLASSES: Once = OnceLock::new();
@@ -134,14 +145,14 @@ pub fn compile(compiler: &Toolchain, arguments: &[&str], product: &str) -> Resul
     ensure!(
         output.status.success(),
         "{name} cannot compile; reinstall it:\n{}",
-        crate::base::text::decode(&output.stderr)
+        crate::base::encoding::decode(&output.stderr)
     );
     open_to_all(folder)?;
     Ok(folder.join(product))
 }
 
 /// The grader's umask may be strict, and the sandbox runs as another user.
-fn open_to_all(folder: &Path) -> io::Result<()> {
+pub fn open_to_all(folder: &Path) -> io::Result<()> {
     tree::walk(folder, &mut |path, _| match fs::set_permissions(path, fs::Permissions::from_mode(0o755)) {
         // Another thread's compiler may have just replaced the file.
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),

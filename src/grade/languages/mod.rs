@@ -4,8 +4,8 @@ mod command;
 mod companions;
 mod compiler;
 pub mod drivers;
-mod encoding;
 mod entry_points;
+pub mod home;
 mod ide;
 mod java;
 mod javascript;
@@ -26,10 +26,9 @@ use std::cmp::Reverse;
 
 use anyhow::Result;
 pub use command::from_command;
-pub use encoding::text_of;
 pub use entry_points::entry_points;
 pub use language::{LANGUAGES, Language};
-pub use source::{Source, sources};
+pub use source::{Source, sources, text_of};
 use workspace::Workspace;
 
 use crate::model::{Recipe, Submission};
@@ -103,6 +102,9 @@ pub fn build(submission: &Submission, recipe: &Recipe) -> Outcome<Built> {
         return command::build(submission, recipe);
     };
     let mut workspace = Workspace::new(submission, &[language], recipe)?;
+    if [&native::C, &native::CPP].contains(&language) {
+        workspace.code_page = home::code_page::chosen(&sources, recipe);
+    }
     let launchable = (language.build)(&mut workspace, &sources)?;
     if let Err(Failure::Errors(log) | Failure::MissingPackage { log, .. }) = &launchable
         && let Some(advice) = newer::advice(language, toolchain::find(language)?.version(), &sources, log)

@@ -6,9 +6,9 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use encoding_rs::{Encoding, UTF_8};
 
 use super::command::ELF;
+use super::home::code_page;
 use super::language::uncaught;
 use super::source::ranked;
 use super::workspace::{Workspace, operand};
@@ -32,11 +32,7 @@ pub const C: Language = Language {
     environment: &[],
     grammar: Grammar::C,
     is_entry_point: Source::has_main,
-    // A Latin-1 letter is one `char`, and must stay so. A Shift-JIS one may end in the byte of a backslash.
-    keeps_encoding: |file| {
-        let encoding = super::encoding::of(file);
-        Encoding::for_bom(&file.bytes).is_none() && (encoding.is_single_byte() || encoding == UTF_8)
-    },
+    keeps_encoding: |_| false,
     build: |workspace, sources| build(workspace, sources, &C),
     read_crash: |_| None,
 };
@@ -82,7 +78,7 @@ fn build(workspace: &mut Workspace, sources: &[Source], language: &Language) -> 
     all.extend(units.iter().filter(|unit| !unit.can_start() && unit.path != main.path));
     let mut folders: Vec<&str> = native().map(|source| source.folder_and_name().0).filter(|f| !f.is_empty()).collect();
     folders.dedup();
-    let (flags, link_flags) = (compile_flags(language, sources)?, link_flags(language)?);
+    let (flags, link_flags) = (compile_flags(workspace, language, sources)?, link_flags(language)?);
     let attempt = |standard: &[&str], files: &[&Source]| {
         let mut words = vec![command.clone(), "-o".into(), OUTPUT.into()];
         words.extend(standard.iter().map(|flag| flag.to_string()));
@@ -118,8 +114,13 @@ fn launchable(workspace: &Workspace, program: &str, entry_points: Vec<String>) -
     Launchable { ordinary: workspace.invocation([program]), warm, entry_points }
 }
 
-fn compile_flags(language: &Language, sources: &[Source]) -> Result<Vec<String>> {
-    Ok([compiler::flags(language)?, ide::flags(sources, language)].concat())
+fn compile_flags(workspace: &Workspace, language: &Language, sources: &[Source]) -> Result<Vec<String>> {
+    Ok([
+        compiler::flags(language)?,
+        ide::flags(sources, language),
+        Vec::from_iter(workspace.code_page.map(code_page::flag)),
+    ]
+    .concat())
 }
 
 fn link_flags(language: &Language) -> Result<Vec<String>> {
@@ -177,8 +178,11 @@ fn make(
     for (wrapped, names) in [(&C, ["gcc", "cc", "clang"]), (&CPP, ["g++", "c++", "clang++"])] {
         let Ok(compiler) = toolchain::find(wrapped) else { continue };
         let quoted = |words: Vec<String>| words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ");
-        let command =
-            format!("exec {} \"$@\" {}", shell_word(&compiler.command()), quoted(compile_flags(wrapped, sources)?));
+        let command = format!(
+            "exec {} \"$@\" {}",
+            shell_word(&compiler.command()),
+            quoted(compile_flags(workspace, wrapped, sources)?)
+        );
         let linking = quoted(link_flags(language)?);
         let script =
             format!("#!/bin/sh\ncase \" $* \" in *' -'[cESM]' '*|*' -MM '*) {command};; esac\n{command} {linking}\n");

@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use crate::base::text::{decode, pattern};
+use crate::base::encoding::decode;
+use crate::base::text::pattern;
 use crate::model::SubmittedFile;
 
 #[derive(Deserialize)]

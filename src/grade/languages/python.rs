@@ -6,8 +6,9 @@ use super::language::uncaught;
 use super::source::ranked;
 use super::workspace::{Workspace, operand};
 use super::{Failure, Language, Launchable, Outcome, Source, kit, toolchain};
+use crate::base::encoding::decode;
 use crate::base::syntax::Grammar;
-use crate::base::text::{decode, one_line, pattern};
+use crate::base::text::{one_line, pattern};
 use crate::model::{Lack, Recipe, Stop, Submission};
 use crate::run::Invocation;
 

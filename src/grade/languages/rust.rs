@@ -23,7 +23,6 @@ pub const RUST: Language = Language {
         Some((toolchain::ask_for_paths("rustc", &["--print", "sysroot"])?.first()?.join("bin/rustc"), Vec::new()))
     },
     grammar: Grammar::Rust,
-    keeps_encoding: |_| false,
     build,
     read_crash: |text| match pattern!(r"memory allocation of \d+ bytes failed").is_match(text) {
         true => Some(Stop::Limited(Limit::Memory)),

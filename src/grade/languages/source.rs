@@ -2,9 +2,12 @@
 
 use std::cmp::Reverse;
 
+use encoding_rs::{Encoding, UTF_8};
+
 use super::native::{C, CPP};
 use super::python::PYTHON;
-use super::{Language, encoding, ide, notebook};
+use super::{Language, ide, notebook};
+use crate::base::encoding::{code_page_of, decode};
 use crate::base::syntax::{Function, Syntax};
 use crate::base::text::pattern;
 use crate::model::{Submission, SubmittedFile, is_dependency};
@@ -16,6 +19,11 @@ pub struct Source {
     /// The text with comments and the insides of strings blanked out.
     pub code: String,
     pub functions: Vec<Function>,
+    /// The parser did not give up on it.
+    pub is_parsed: bool,
+    /// The parser understood all of it.
+    pub is_understood: bool,
+    pub(super) saved_in: &'static Encoding,
     /// It is the recipe's entry point.
     pub(super) is_chosen: bool,
 }
@@ -25,9 +33,16 @@ pub fn sources(submission: &Submission) -> Vec<Source> {
     let own = submission.files.iter().filter(|file| !is_dependency(&file.path));
     let source = |file: &SubmittedFile| match notebook::script(file) {
         Some(script) => Some(Source::new(&file.path, &PYTHON, script)),
-        None => Some(Source::new(&file.path, Language::of_file(&file.path)?, encoding::text_of(file))),
+        None => {
+            let source = Source::new(&file.path, Language::of_file(&file.path)?, text_of(file));
+            Some(Source { saved_in: code_page_of(&file.bytes).unwrap_or(UTF_8), ..source })
+        }
     };
     own.filter_map(source).collect()
+}
+
+pub fn text_of(file: &SubmittedFile) -> String {
+    decode(&file.bytes)
 }
 
 /// The likeliest first. Tests are left out unless there is nothing else.
@@ -46,21 +61,22 @@ impl Source {
         let language = if is_cpp { &CPP } else { language };
         // A header's name does not say which of the two it is in.
         let grammar = if path.to_ascii_lowercase().ends_with(".h") { CPP.grammar } else { language.grammar };
-        let parsed = Syntax::parse(grammar, &text).map(|syntax| (syntax.code(), syntax.functions()));
-        let (code, functions) = parsed.unwrap_or_else(|| (text.clone(), Vec::new()));
-        Source { path: path.to_owned(), language, text, code, functions, is_chosen: false }
+        let syntax = Syntax::parse(grammar, &text);
+        let (is_parsed, is_understood) = (syntax.is_some(), syntax.as_ref().is_some_and(|tree| tree.damage() == 0));
+        let (code, functions) =
+            syntax.map_or_else(|| (text.clone(), Vec::new()), |tree| (tree.code(), tree.functions()));
+        let path = path.to_owned();
+        Source { path, language, text, code, functions, is_parsed, is_understood, saved_in: UTF_8, is_chosen: false }
     }
 
     pub fn syntax(&self) -> Option<Syntax<'_>> {
         Syntax::parse(self.language.grammar, &self.text)
     }
 
-    /// Puts other text in its place, in the encoding that it would be built in.
+    /// Puts other text in its place, in the encoding that it was saved in if that can hold the text.
     pub(super) fn save(&self, submission: &mut Submission, text: &str) {
-        let saved = submission.files.iter().find(|file| file.path == self.path);
-        let encoding =
-            saved.filter(|file| (self.language.keeps_encoding)(file)).map_or(encoding_rs::UTF_8, encoding::of);
-        submission.put(&self.path, encoding.encode(text).0);
+        let bytes = self.saved_in.encode(text).0;
+        submission.put(&self.path, if decode(&bytes) == text { &bytes } else { text.as_bytes() });
     }
 
     pub fn folder_and_name(&self) -> (&str, &str) {
@@ -102,6 +118,7 @@ impl Source {
     }
 
     pub(super) fn has_main(&self) -> bool {
-        !self.is_header() && self.main().is_some()
+        let may_have_one = || !self.is_understood && pattern!(r"\b(void|int)\s+main\s*\(").is_match(&self.code);
+        !self.is_header() && (self.main().is_some() || may_have_one())
     }
 }

@@ -10,7 +10,8 @@ use std::{env, fs};
 use anyhow::{Context, Result, anyhow};
 
 use super::{LANGUAGES, Language};
-use crate::base::text::{decode, one_line};
+use crate::base::encoding::decode;
+use crate::base::text::one_line;
 use crate::run::sandbox::within_reach;
 
 #[derive(Debug)]

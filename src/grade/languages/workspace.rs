@@ -6,11 +6,13 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::Result;
+use encoding_rs::Encoding;
 
 use super::language::read_crash;
-use super::{Built, Failure, LANGUAGES, Language, Launchable, Outcome, Recipe, kit, native, project, toolchain};
+use super::{Built, Failure, LANGUAGES, Language, Launchable, Outcome, Recipe, home, kit, native, project, toolchain};
+use crate::base::encoding::as_utf8;
 use crate::base::text::{pattern, printable, shorten};
-use crate::model::{Limits, Stop, Submission, SubmittedFile};
+use crate::model::{Limits, Stop, Submission, SubmittedFile, is_source};
 use crate::run::sandbox::Sandbox;
 use crate::run::{Invocation, Runner, run_tool};
 
@@ -23,7 +25,12 @@ pub struct Workspace {
     pub sandbox: Sandbox,
     pub many_runs: bool,
     environment: Vec<(String, String)>,
+    /// What the program gets besides, once it is built.
+    home: Vec<(&'static str, String)>,
     pub limits: Limits,
+    pub locale: String,
+    /// That in which the program reads and writes, if not UTF-8.
+    pub code_page: Option<&'static Encoding>,
 }
 
 impl Workspace {
@@ -48,8 +55,10 @@ impl Workspace {
             environment.push((variable.into(), std::env::join_paths(folders)?.to_string_lossy().into_owned()));
         }
         let mut sandbox = Sandbox::new(readable)?;
-        sandbox.edit_files(|folder| submission.files.iter().try_for_each(|file| write(folder, file)))?;
-        Ok(Workspace { sandbox, many_runs: recipe.many_runs, environment, limits: recipe.limits })
+        sandbox.edit_files(|folder| submission.files.iter().try_for_each(|file| write(folder, file, recipe)))?;
+        let (home, locale) = (home::environment(submission, recipe)?, home::locale::name(recipe).to_owned());
+        let Recipe { many_runs, limits, .. } = *recipe;
+        Ok(Workspace { sandbox, many_runs, environment, home, limits, locale, code_page: None })
     }
 
     pub fn folder(&self) -> &Path {
@@ -58,7 +67,7 @@ impl Workspace {
 
     pub fn invocation<S: Into<String>>(&self, words: impl IntoIterator<Item = S>) -> Invocation {
         let words = words.into_iter().map(Into::into).collect();
-        Invocation { words, environment: self.environment.clone(), subfolder: Default::default() }
+        Invocation { words, environment: self.environment.clone(), ..Invocation::default() }
     }
 
     /// Stops at the first attempt that works. The inner error is the start of what the first one printed.
@@ -86,9 +95,20 @@ impl Workspace {
         Ok(Err(first_log.unwrap_or_default()))
     }
 
+    fn at_home(&self, mut invocation: Invocation) -> Invocation {
+        for (name, value) in &self.home {
+            match invocation.environment.iter_mut().find(|(set, _)| set == name) {
+                Some((_, folders)) => *folders += &format!(":{value}"),
+                None => invocation.environment.push((name.to_string(), value.clone())),
+            }
+        }
+        Invocation { code_page: self.code_page, ..invocation }
+    }
+
     pub(super) fn finish(mut self, launchable: Result<Launchable, Failure>) -> Outcome<Built> {
         Ok(match launchable {
             Ok(Launchable { ordinary, warm, entry_points }) => {
+                let (ordinary, warm) = (self.at_home(ordinary), warm.map(|warm| self.at_home(warm)));
                 // Where the sandbox ignores `chmod`, the linker could not do this itself.
                 for program in native::machine_code(self.folder()) {
                     fs::set_permissions(program, fs::Permissions::from_mode(0o755))?;
@@ -110,7 +130,7 @@ pub fn operand(path: &str) -> String {
     if path.starts_with(['-', '@', '+']) { format!("./{path}") } else { path.to_owned() }
 }
 
-fn write(folder: &Path, file: &SubmittedFile) -> std::io::Result<()> {
+fn write(folder: &Path, file: &SubmittedFile, recipe: &Recipe) -> std::io::Result<()> {
     let path = folder.join(&file.path);
     fs::create_dir_all(path.parent().unwrap_or(folder))?;
     if let Some(script) = super::notebook::script(file) {
@@ -118,6 +138,7 @@ fn write(folder: &Path, file: &SubmittedFile) -> std::io::Result<()> {
     }
     let is_script = file.bytes.starts_with(b"#!") || pattern!(r"(?i)(^|/)makefile$|\.sh$").is_match(&file.path);
     match Language::of_file(&file.path).map_or(!is_script, |language| (language.keeps_encoding)(file)) {
+        true if recipe.home.converts_data_files && !is_source(&file.path) => fs::write(&path, as_utf8(&file.bytes))?,
         true => fs::write(&path, &file.bytes)?,
         false => fs::write(&path, super::text_of(file))?,
     }

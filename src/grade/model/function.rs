@@ -17,4 +17,6 @@ pub struct Definition {
     /// Its heading and the prescribed one, if they differ in their types.
     pub other_signature: Option<[String; 2]>,
     pub is_empty: bool,
+    /// Its name is in code that the parser could not read, so nothing more is known.
+    pub is_unread: bool,
 }

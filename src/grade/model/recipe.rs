@@ -71,6 +71,12 @@ pub struct Recipe {
     pub build: Option<String>,
     pub run: Option<String>,
     pub limits: Limits,
+    /// The course's, such as `de_DE`.
+    pub locale: Option<String>,
+    /// The name of the course's. It is here for the cache's key: `base::encoding` applies it.
+    pub encoding: Option<&'static str>,
+    #[serde(skip)]
+    pub home: Home,
     /// Only drivers call it.
     pub may_lack_a_start: bool,
     /// The source to start, where several could be.
@@ -79,4 +85,14 @@ pub struct Recipe {
     /// Whether a warm runtime is worth preparing.
     #[serde(skip)]
     pub many_runs: bool,
+}
+
+/// What a further try of a program changes, in case its author's computer differs from the first guess at it.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Home {
+    /// C in a code page is run in UTF-8 if it was run in that page, and the other way round.
+    pub other_char_size: bool,
+    pub converts_data_files: bool,
+    /// It gets the recipe's locale, whichever it asks for.
+    pub is_abroad: bool,
 }

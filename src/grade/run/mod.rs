@@ -1,6 +1,7 @@
 //! Runs an untrusted program on a terminal and types to it.
 
 mod crash;
+mod echo;
 mod meter;
 mod processes;
 mod runner;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use encoding_rs::Encoding;
 
 use super::sandbox::{Launch, Sandbox};
 use super::session::Session;
@@ -19,6 +20,8 @@ pub struct Invocation {
     pub words: Vec<String>,
     pub environment: Vec<(String, String)>,
     pub subfolder: PathBuf,
+    /// That in which it reads and writes, if not UTF-8.
+    pub code_page: Option<&'static Encoding>,
 }
 
 struct Artifact {
@@ -96,7 +99,7 @@ impl Runner {
 
     fn with_outputs(&self, step: Step) -> Step {
         let Artifact { ordinary, limits, .. } = &*self.program;
-        setup::add_outputs(step, self.sandbox.folder(), &ordinary.subfolder, &self.setup, *limits)
+        setup::add_outputs(step, self.sandbox.folder(), ordinary, &self.setup, *limits)
     }
 }
 
@@ -127,7 +130,8 @@ impl Program for Runner {
             }
             Pace::Quick => self.quick_launch(),
         };
-        let session = self.session.insert(Session::launch(&self.sandbox, &launch, self.program.read_crash)?);
+        let Artifact { ordinary, read_crash, .. } = &*self.program;
+        let session = self.session.insert(Session::launch(&self.sandbox, &launch, ordinary.code_page, *read_crash)?);
         session.begin(&self.sandbox).map(|step| self.with_outputs(step))
     }
 
@@ -144,7 +148,7 @@ impl Program for Runner {
 
 /// Runs a compiler or the like to its end, with no input.
 pub fn run_tool(sandbox: &Sandbox, invocation: &Invocation, read_crash: CrashReader) -> Result<Step> {
-    let mut session = Session::launch(sandbox, &sandbox.prepare(invocation, Limits::BUILD), read_crash)?;
+    let mut session = Session::launch(sandbox, &sandbox.prepare(invocation, Limits::BUILD), None, read_crash)?;
     let step = session.begin(sandbox)?;
     session.stop(sandbox)?;
     Ok(step)

@@ -1,10 +1,12 @@
 //! One running program: waits until it wants input, holds it to its limits, and types to it.
 
+use std::borrow::Cow;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::process::ExitStatus;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use encoding_rs::{Encoding, UTF_8};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
@@ -15,7 +17,7 @@ use super::screen::Screen;
 use super::terminal::{END_OF_INPUT, Terminal};
 use super::waiting::{Interest, interest_in};
 use super::wire::{self, Announcement, Wire};
-use super::{CrashReader, Stopwatch, WaitDetection, crash};
+use super::{CrashReader, Stopwatch, WaitDetection, crash, echo};
 use crate::base::text::pattern;
 use crate::model::{Limit, Limits, Step, Stop};
 
@@ -49,6 +51,7 @@ pub struct Session {
     wire: Option<Wire>,
     phase: Phase,
     game: Game,
+    code_page: Option<&'static Encoding>,
     read_crash: CrashReader,
 }
 
@@ -68,7 +71,12 @@ enum Event {
 }
 
 impl Session {
-    pub fn launch(sandbox: &Sandbox, launch: &Launch, read_crash: CrashReader) -> Result<Session> {
+    pub fn launch(
+        sandbox: &Sandbox,
+        launch: &Launch,
+        code_page: Option<&'static Encoding>,
+        read_crash: CrashReader,
+    ) -> Result<Session> {
         let (terminal, theirs) = Terminal::open().context("cannot open a pseudo-terminal; is /dev/pts mounted?")?;
         let wire = launch.is_warm.then(Wire::open).transpose()?;
         sandbox.launch(launch, [theirs.as_fd(), wire.as_ref().map_or(theirs.as_fd(), Wire::theirs)])?;
@@ -80,6 +88,7 @@ impl Session {
             wire,
             phase,
             game: Game::default(),
+            code_page,
             read_crash,
         })
     }
@@ -142,26 +151,34 @@ impl Session {
     }
 
     pub fn type_line(&mut self, sandbox: &Sandbox, line: &str) -> Result<Step> {
-        self.game.screen.show_typed(line);
         if self.terminal.takes_single_keys()? {
             return self.type_keys(sandbox, line);
         }
+        self.game.screen.show_typed(line);
+        let line = self.encoded(line);
         match self.wire_being_read() {
-            Some(wire) => wire.send(&[line.as_bytes(), b"\n"].concat())?,
-            None => self.terminal.enter_line(line)?,
+            Some(wire) => wire.send(&[&line[..], b"\n"].concat())?,
+            None => self.terminal.enter_line(&line)?,
         }
         self.next_step(sandbox)
+    }
+
+    fn encoded<'a>(&self, text: &'a str) -> Cow<'a, [u8]> {
+        self.code_page.unwrap_or(UTF_8).encode(text).0
     }
 
     /// A line editor echoes each key and then wants Enter; its echo is dropped, as the line is shown already.
     /// A program that acts on the keys themselves gets no Enter.
     fn type_keys(&mut self, sandbox: &Sandbox, line: &str) -> Result<Step> {
+        let prompt = self.game.screen.new_text();
+        self.game.screen.show_typed(line);
         let mut acted = false;
-        for key in line.chars() {
-            let key = key.to_string();
-            self.press(key.as_bytes(), key.as_bytes())?;
+        for (start, key) in line.char_indices() {
+            let (end, shown) = (start + key.len_utf8(), self.game.output.len());
+            let key = self.encoded(&line[start..end]);
+            self.press(&key, &key)?;
             let event = self.next_event(sandbox, true)?;
-            acted |= self.game.output.contains(&b'\n');
+            acted |= !echo::is_only_echo(self.game.output.get(shown..).unwrap_or_default(), &prompt, &line[..end]);
             if !matches!(event, Event::Waiting) || !self.terminal.takes_single_keys()? {
                 return self.conclude(sandbox, event, true);
             }
@@ -186,7 +203,8 @@ impl Session {
     fn conclude(&mut self, sandbox: &Sandbox, event: Event, took_keys: bool) -> Result<Step> {
         self.game.output.truncate(self.output_allowance());
         self.game.bytes_shown += self.game.output.len();
-        self.game.screen.write(&self.game.output);
+        let decoded = self.code_page.map(|code_page| code_page.decode_without_bom_handling(&self.game.output).0);
+        self.game.screen.write(decoded.as_ref().map_or(&self.game.output, |text| text.as_bytes()));
         self.game.output.clear();
         let text = crash::without_thread_ids(sandbox.without_scratch_paths(self.game.screen.new_text()));
         self.game.text_shown += text.len();

@@ -1,13 +1,18 @@
 //! Gives a program its arguments and data files, and reads back the files that it wrote.
 
+use std::ffi::{CString, OsStr};
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use rustix::fs::{Mode, OFlags, openat};
+use encoding_rs::{Encoding, UTF_8};
+use rustix::fs::{AtFlags, Dir, Mode, OFlags, openat, statat};
+use rustix::io::Errno;
 
 use super::{Invocation, tree};
-use crate::base::text::{decode, pattern};
+use crate::base::encoding::plain_line_ends;
+use crate::base::text::{pattern, stray_byte};
 use crate::model::{Limit, Limits, Setup, Step, Stop, missing_output, output_heading};
 
 pub fn command(invocation: &Invocation, Setup { args, time_zone, .. }: &Setup) -> Invocation {
@@ -33,6 +38,10 @@ pub fn command(invocation: &Invocation, Setup { args, time_zone, .. }: &Setup) -
 pub fn place_files(root: &Path, subfolder: &Path, setup: &Setup) -> io::Result<()> {
     for output in &setup.outputs {
         make_room(root, &subfolder.join(output), false)?;
+        let path = root.join(subfolder).join(output);
+        for other in tree::files(root).into_iter().filter(|other| other.as_os_str().eq_ignore_ascii_case(&path)) {
+            fs::remove_file(other)?;
+        }
     }
     for file in &setup.files {
         let path = subfolder.join(&file.path);
@@ -61,15 +70,15 @@ fn make_room(root: &Path, path: &Path, makes_folders: bool) -> io::Result<()> {
 }
 
 /// Once the program has exited, each output follows its last words.
-pub fn add_outputs(mut step: Step, root: &Path, subfolder: &Path, setup: &Setup, limits: Limits) -> Step {
+pub fn add_outputs(mut step: Step, root: &Path, program: &Invocation, setup: &Setup, limits: Limits) -> Step {
     if !matches!(step.stop, Stop::Exited(_)) {
         return step;
     }
     let most_bytes = limits.output_kb * 1024;
     for output in &setup.outputs {
-        let shown = match read_within(root, &subfolder.join(output), most_bytes + 1) {
+        let shown = match read_within(root, &program.subfolder.join(output), most_bytes + 1) {
             Ok(bytes) if bytes.len() as u64 > most_bytes => return Step { stop: Stop::Limited(Limit::Files), ..step },
-            Ok(bytes) => format!("{}\n{}", output_heading(output), decode(&bytes)),
+            Ok(bytes) => format!("{}\n{}", output_heading(output), contents(&bytes, program.code_page)),
             Err(_) => missing_output(output),
         };
         end_line(&mut step.text);
@@ -77,6 +86,20 @@ pub fn add_outputs(mut step: Step, root: &Path, subfolder: &Path, setup: &Setup,
         end_line(&mut step.text);
     }
     step
+}
+
+/// Nothing is guessed, since the bytes of a file that is no text are answers: each stays distinct from every other.
+fn contents(bytes: &[u8], code_page: Option<&'static Encoding>) -> String {
+    let (text, _, is_malformed) = code_page.unwrap_or(UTF_8).decode(bytes);
+    if !is_malformed && !text.contains('\0') {
+        return plain_line_ends(&text);
+    }
+    let shown = |&byte: &u8| match byte {
+        b'\t' => '␉',
+        0x80.. => stray_byte(byte),
+        _ => char::from(byte),
+    };
+    bytes.iter().map(shown).collect()
 }
 
 fn end_line(text: &mut String) {
@@ -88,7 +111,7 @@ fn end_line(text: &mut String) {
 /// Follows no link, since the grader can read much that the program must not.
 fn read_within(root: &Path, path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
     let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    let open = |folder: File, name| openat(folder, name, flags, Mode::empty()).map(File::from);
+    let open = |folder: File, name| openat(&folder, spelling(&folder, name)?, flags, Mode::empty()).map(File::from);
     let file = path.iter().try_fold(File::open(root)?, open)?;
     if !file.metadata()?.is_file() {
         return Err(io::ErrorKind::NotFound.into());
@@ -96,4 +119,14 @@ fn read_within(root: &Path, path: &Path, most_bytes: u64) -> io::Result<Vec<u8>>
     let mut bytes = Vec::new();
     file.take(most_bytes).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// The entry of `folder` that Windows would take for `name`: in any letter case, and best one that the program wrote.
+fn spelling(folder: &File, name: &OsStr) -> rustix::io::Result<CString> {
+    let names = Dir::read_from(folder)?.map_while(Result::ok).map(|entry| entry.file_name().to_owned());
+    let rank = |other: &CString| {
+        let about = statat(folder, other, AtFlags::SYMLINK_NOFOLLOW).ok();
+        (about.map(|about| about.st_mtime > tree::LONG_AGO as _), other.as_bytes() == name.as_bytes(), other.clone())
+    };
+    names.filter(|other| other.as_bytes().eq_ignore_ascii_case(name.as_bytes())).max_by_key(rank).ok_or(Errno::NOENT)
 }

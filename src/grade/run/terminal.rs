@@ -74,9 +74,9 @@ impl Terminal {
     }
 
     /// Types a line and Enter. No character of the line acts as a control key.
-    pub fn enter_line(&self, line: &str) -> io::Result<()> {
+    pub fn enter_line(&self, line: &[u8]) -> io::Result<()> {
         let mut keys = Vec::with_capacity(line.len() + 1);
-        for key in line.bytes() {
+        for &key in line {
             keys.extend((key == QUOTE || END_OF_INPUT == [key]).then_some(QUOTE));
             keys.push(key);
         }

@@ -7,6 +7,9 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, lchown, symlink};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+/// The time of every file that we put there, so that a write shows however coarse the clock is.
+pub const LONG_AGO: u64 = 1_000_000_000;
+
 /// Visits everything under `folder`, parents first. What cannot be listed is passed over.
 pub fn walk(folder: &Path, visit: &mut dyn FnMut(&Path, &Metadata) -> io::Result<()>) -> io::Result<()> {
     let mut waiting = vec![folder.to_owned()];
@@ -52,8 +55,7 @@ pub fn write(path: &Path, contents: &mut impl io::Read, mode: u32) -> io::Result
     let mut file = File::create(path)?;
     io::copy(contents, &mut file)?;
     file.set_permissions(Permissions::from_mode(mode))?;
-    // Long ago, so that a write shows in the fingerprint however coarse the clock is.
-    file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000))
+    file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(LONG_AGO))
 }
 
 pub fn give_to(folder: &Path, user: u32) -> io::Result<()> {

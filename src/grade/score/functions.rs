@@ -57,6 +57,11 @@ impl Scorer<'_> {
                 );
             }
             None => return Share::unless(self.doubts(None).into_iter().chain(self.our_fault())),
+            Some(found) if found.is_unread && self.evidence.built => {
+                let note = format!("The grader cannot read the code around {name}. A person will score this.");
+                return Share::less(missing, [Reason::new(State::Pending, note)]);
+            }
+            Some(found) if found.is_unread => return lost(missing, "was not found in the code, which does not build"),
             Some(found) if found.is_empty => return lost(missing, "is empty"),
             Some(found) => found,
         };

@@ -4,6 +4,7 @@ mod functions;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::ops::{ControlFlow, Range};
 
@@ -80,11 +81,12 @@ impl<'a> Syntax<'a> {
     pub fn parse(grammar: Grammar, text: &'a str) -> Option<Syntax<'a>> {
         let mut parser = Parser::new();
         parser.set_language(&grammar.language()).expect("the grammars fit the parser");
+        let joined = join_comments(grammar, text);
         let chunks_left = Cell::new(MOST_READINGS * (text.len() / CHUNK + CHUNK));
         let mut read = |start: usize, _| {
             chunks_left.set(chunks_left.get().saturating_sub(1));
             let end = if chunks_left.get() == 0 { start } else { text.len().min(start + CHUNK) };
-            text.as_bytes().get(start..end).unwrap_or_default()
+            joined.as_bytes().get(start..end).unwrap_or_default()
         };
         let mut go_on = |_: &_| if chunks_left.get() == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
         let options = ParseOptions::new().progress_callback(&mut go_on);
@@ -166,6 +168,17 @@ impl<'a> Syntax<'a> {
         let blanked = tokens.filter(|token| matches!(token.kind, TokenKind::Quoted | TokenKind::Comment));
         splice(self.text, blanked.map(|token| (token.range(), " ")))
     }
+}
+
+/// The text with each block of comment lines as one line of the same length. The grammars that have no need of
+/// semicolons read to the end of such a block at each of its lines, which takes quadratic time.
+pub fn join_comments(grammar: Grammar, text: &str) -> Cow<'_, str> {
+    let block = match grammar {
+        Grammar::Python => pattern!(r"(?m)^[ \t]*#.*(?:\n\s*#.*)+"),
+        Grammar::JavaScript => pattern!(r"(?m)^[ \t]*//.*(?:\n\s*//.*)+"),
+        _ => return text.into(),
+    };
+    block.replace_all(text, |found: &regex_lite::Captures| found[0].replace('\n', " "))
 }
 
 /// Of the program that some text holds, if it holds one.

@@ -78,3 +78,24 @@ fn a_tangle_is_given_up() {
         Syntax::parse(C, &"/* é */ int a = 1;\n".repeat(5000)).is_some_and(|syntax| syntax.tokens().len() == 30_000)
     );
 }
+
+#[test]
+fn a_long_commented_out_block_is_read() {
+    for (grammar, function, comment) in [
+        (C, "void f() { g(); }", "//"),
+        (Cpp, "void f() { g(); }", "//"),
+        (Java, "class A { void f() { g(); } }", "//"),
+        (Python, "def f():\n    g()", "#"),
+        (Rust, "fn f() { g(); }", "//"),
+        (JavaScript, "const f = () => g()", "//"),
+    ] {
+        let block = format!("{comment}     print(\"my first attempt\", n)\n\n    {comment} more\n").repeat(2000);
+        let text = format!("{block}{function}\n{block}");
+        let syntax = Syntax::parse(grammar, &text).expect(function);
+        assert!(
+            syntax.damage() == 0 && syntax.functions().len() == 1 && !syntax.code().contains("attempt"),
+            "{function}"
+        );
+    }
+    assert!(find(Python, "s = \"\"\"\n# a\n# b\"\"\"\n# c\ndef f(): g()", "f").is_some());
+}

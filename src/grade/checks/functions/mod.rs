@@ -16,6 +16,8 @@ pub struct Code<'a> {
     pub grammar: Grammar,
     pub text: &'a str,
     pub functions: &'a [Function],
+    /// Its code, if the parser did not understand all of it.
+    pub unread: Option<&'a str>,
 }
 
 /// An entry of `functions`. `None` if it is neither a name nor a signature in any language.
@@ -29,10 +31,16 @@ pub fn prescribe(entry: &str) -> Option<Prescribed> {
 
 /// By prescribed name. Of several definitions, the one that fits best.
 pub fn find(prescribed: &[Prescribed], sources: &[Code]) -> BTreeMap<String, Definition> {
+    let is_no_letter = |c: char| !c.is_alphanumeric() && c != '_';
     let best = |wanted: &Prescribed| {
         let all = sources.iter().flat_map(|code| code.functions.iter().filter_map(|own| compare(wanted, own, code)));
         let flaws = |found: &Definition| (found.is_empty, found.other_signature.is_some(), found.other_case.is_some());
-        Some((wanted.name.clone(), all.min_by_key(flaws)?))
+        let mut words = sources.iter().flat_map(|code| code.unread).flat_map(|code| code.split(is_no_letter));
+        let unread = || {
+            let is_named = words.any(|word| is_same_name(word, &wanted.name));
+            is_named.then(|| Definition { is_unread: true, ..Definition::default() })
+        };
+        Some((wanted.name.clone(), all.min_by_key(flaws).or_else(unread)?))
     };
     prescribed.iter().filter_map(best).collect()
 }
@@ -52,5 +60,6 @@ fn compare(wanted: &Prescribed, own: &Function, code: &Code) -> Option<Definitio
         other_case: (own.name != wanted.name && !has_its_own_custom).then(|| one_line(&own.name)),
         other_signature: signature.map(|wanted| [one_line(&shorten(&heading(), LONGEST_HEADING)), one_line(wanted)]),
         is_empty: own.is_empty,
+        is_unread: false,
     })
 }

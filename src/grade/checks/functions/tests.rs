@@ -3,7 +3,7 @@ use crate::base::syntax::Syntax;
 
 fn found(entry: &str, grammar: Grammar, text: &str) -> Option<Definition> {
     let functions = &Syntax::parse(grammar, text).unwrap().functions();
-    find(&[prescribe(entry).unwrap()], &[Code { grammar, text, functions }]).into_values().next()
+    find(&[prescribe(entry).unwrap()], &[Code { grammar, text, functions, unread: None }]).into_values().next()
 }
 
 #[test]
@@ -31,4 +31,11 @@ fn an_entry_is_a_name_or_a_signature() {
         assert_eq!(prescribe(entry).unwrap().name, "area");
     }
     assert_eq!(prescribe("double area(double r"), None);
+}
+
+#[test]
+fn a_name_in_code_that_was_not_understood_is_not_called_missing() {
+    let code = Code { grammar: Grammar::C, text: "", functions: &[], unread: Some("DEFINE(mark_board) { }") };
+    let found = find(&["markBoard", "mark"].map(|name| prescribe(name).unwrap()), &[code]);
+    assert_eq!(Vec::from_iter(found), [("markBoard".into(), Definition { is_unread: true, ..Definition::default() })]);
 }

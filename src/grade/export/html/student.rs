@@ -51,7 +51,7 @@ fn files(submission: &Submission, mut room: Allowance) -> Vec<File> {
     let text_of = |file: &SubmittedFile| match is_text(file) {
         true => Some(decode(&file.bytes)),
         false => {
-            docx::text(submission.report.as_ref().filter(|&report| *report == file.path).and(Some(&file.bytes))?).ok()
+            docx::shown(submission.report.as_ref().filter(|&report| *report == file.path).and(Some(&file.bytes))?).ok()
         }
     };
     let show = |file: &SubmittedFile| {

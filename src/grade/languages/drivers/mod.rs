@@ -52,7 +52,8 @@ pub fn join(submission: &Submission, recipe: &Recipe, drivers: &[&Driver], names
         let texts: Vec<Source> = group.iter().filter_map(|driver| respelled(driver, &own, names)).collect();
         let built = match rewrite(submission, &own, &texts, recipe) {
             Some((rewritten, start)) => {
-                let recipe = Recipe { limits: recipe.limits, entry_point: Some(start), ..Recipe::default() };
+                let recipe = Recipe { build: None, run: None, entry_point: Some(start), ..recipe.clone() };
+                let recipe = Recipe { may_lack_a_start: false, many_runs: false, ..recipe };
                 super::build(&rewritten, &recipe)?
             }
             None => Err(Failure::NoProgram),

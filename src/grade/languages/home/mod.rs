@@ -1,0 +1,72 @@
+//! Makes the sandbox like the computer that a program was written on: its file names, locale and code page.
+
+pub mod code_page;
+pub mod locale;
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::native::C;
+use super::{Language, Source, kit, toolchain};
+use crate::base::encoding::{code_page_of, decode, of_course};
+use crate::base::text::{one_line, pattern};
+use crate::model::{Doubt, Recipe, Submission, SubmittedFile, is_dependency};
+
+/// What a program's environment needs besides the usual. Its build gets none of it.
+pub(super) fn environment(submission: &Submission, recipe: &Recipe) -> Result<Vec<(&'static str, String)>> {
+    let mut environment = locale::environment(submission, recipe)?;
+    if needs_the_library(submission)
+        && let Ok(compiler) = toolchain::find(&C)
+        && let Some(library) = kit::home_library(compiler)?
+    {
+        // By its bare name, since this variable cannot hold a path with a space.
+        environment.push(("LD_PRELOAD", library.file_name().unwrap_or_default().display().to_string()));
+        environment.push(("LD_LIBRARY_PATH", library.parent().unwrap_or(Path::new("")).display().to_string()));
+    }
+    Ok(environment)
+}
+
+/// Most programs open no file and set no locale, and start sooner without `kit/home.c`.
+fn needs_the_library(submission: &Submission) -> bool {
+    let sign = pattern!(r#"(?i)open|file|fstream|locale|require|\.[a-z]{2,4}["'`]"#);
+    code_files(submission).next().is_none() || code_files(submission).any(|file| sign.is_match(&decode(&file.bytes)))
+}
+
+fn code_files(submission: &Submission) -> impl Iterator<Item = &SubmittedFile> {
+    let is_code = |path: &str| Language::of_file(path).is_some() || path.to_ascii_lowercase().ends_with(".ipynb");
+    submission.files.iter().filter(move |file| is_code(&file.path) && !is_dependency(&file.path))
+}
+
+/// Why a failure of this program may be ours, if it may.
+pub fn doubt(submission: &Submission, sources: &[Source], recipe: &Recipe, is_built: bool) -> Option<Doubt> {
+    let lacking = |tool: &str, need: &str| Doubt {
+        reason: format!("It fails here, where {need}. Install {tool}, and grade again."),
+        ..Doubt::missing_package(None, String::new())
+    };
+    let has_library = || toolchain::find(&C).and_then(kit::home_library).is_ok_and(|library| library.is_some());
+    let reason = if let Some(file) = code_files(submission).find(|file| may_be_misread(&file.bytes)) {
+        format!(
+            "It fails, but {} may have been read in the wrong encoding. Name the course's `encoding`.",
+            one_line(&file.path)
+        )
+    } else if let Some(source) = sources.iter().find(|source| !source.is_parsed && !is_built) {
+        format!("It does not build, but {} is too long or tangled for the grader to prepare.", one_line(&source.path))
+    } else if is_built && !sources.is_empty() && needs_the_library(submission) && !has_library() {
+        return Some(lacking("gcc, let TMPDIR hold programs", "file names are not found as on Windows"));
+    } else if is_built && locale::is_lacking(submission, recipe) {
+        return Some(lacking("the package `locales`", "it has no locale"));
+    } else {
+        return None;
+    };
+    Some(Doubt::new(None, reason, String::new()))
+}
+
+/// A few East Asian characters are too little to tell an encoding by, and many end in the byte of a backslash, as 表
+/// does in Shift-JIS. Misread, it swallows the line after a comment, or the end of a string.
+fn may_be_misread(bytes: &[u8]) -> bool {
+    let splits_a_character = |three: &[u8]| matches!(three, [0x81..=0xfe, b'\\', next] if !b"nt".contains(next));
+    of_course().is_none()
+        && code_page_of(bytes).is_some_and(|guess| guess.is_single_byte())
+        && bytes.windows(3).any(splits_a_character)
+}
