@@ -70,7 +70,10 @@ fn the_gradebook_is_scaled_only_when_asked_and_is_never_out_of_date() {
     course.write("book.csv", BOOK);
     course.write("hw5/points.csv", "student,style\nann,0\n");
     let with_book = ["class", "hw5", "class", "--gradebook", "book.csv"];
-    assert_has(&course.run(&with_book), "--scale scales them");
+    assert_has(&course.refused(&with_book), "is out of 100, but the scores are out of 5; give --scale");
+    assert!(!course.path("hw5/results/gradebook.csv").exists());
+    course.run(&[&with_book[..], &["--unscaled"]].concat());
+    assert_has(&course.grade(), "The scores are out of 5, and the column is out of 100");
     assert_eq!(course.read("hw5/results/gradebook.csv"), BOOK.replace("55", "2"));
 
     course.run(&[&with_book[..], &["--scale"]].concat());

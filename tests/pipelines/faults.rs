@@ -69,6 +69,7 @@ fn damaged_decisions() {
 fn a_refused_sandbox() {
     let Some(course) = course() else { return };
     without_namespaces_or_landlock();
+    assert_not_graded(&course, "--allow-unguarded", |_| {});
     assert_not_graded(&course, "the sandbox lacks", |check| {
         check.arg("--require-sandbox");
     });

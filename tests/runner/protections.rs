@@ -47,9 +47,12 @@ fn missing_seccomp_is_reported() {
 }
 
 #[test]
-fn a_guard_that_nothing_keeps_is_named() {
+fn nothing_is_run_unasked_where_nothing_guards_files() {
     let machine = Machine::new(Account::Ordinary, &[libc::SYS_unshare, libc::SYS_landlock_create_ruleset]).unwrap();
-    machine.grader(&["transcript", "--", "true"]).assert().success().stderr(contains("not guarded: files, signals"));
+    machine.grader(&["doctor"]).assert().success().stdout(contains("--allow-unguarded"));
+    machine.grader(&["transcript", "--", "true"]).assert().code(2).stdout("").stderr(contains("--allow-unguarded"));
+    let allowed = machine.grader(&["transcript", "--allow-unguarded", "--", "true"]).assert();
+    allowed.success().stdout("[exit 0]\n").stderr(contains("not guarded: files, signals"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use chrono_tz::{TZ_VARIANTS, Tz};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
@@ -15,6 +16,7 @@ type Times = BTreeMap<String, Spanned<Value>>;
 #[serde(deny_unknown_fields)]
 pub struct LateSettings {
     due: Spanned<Value>,
+    zone: Option<Spanned<String>>,
     #[serde(default)]
     grace_minutes: u32,
     penalty: Option<Spanned<Value>>,
@@ -25,6 +27,7 @@ pub struct LateSettings {
     extensions: Times,
     #[serde(default)]
     handed_in: Times,
+    canvas_deducts: Option<bool>,
 }
 
 impl LateSettings {
@@ -33,16 +36,36 @@ impl LateSettings {
             times.iter().map(|(student, time)| Ok((student.clone(), moment(time, file)?))).collect()
         };
         let amount = |value: &Option<Spanned<Value>>| value.as_ref().map(|value| penalty(value, file)).transpose();
+        let due = moment(&self.due, file)?;
         Ok(LateRule {
-            due: moment(&self.due, file)?,
+            due,
+            zones: match &self.zone {
+                Some(name) => vec![zone(name, file)?],
+                None => zones_that_fit(due),
+            },
             grace_minutes: self.grace_minutes,
             penalty: amount(&self.penalty)?.unwrap_or(Penalty::Points(0.0)),
             per: self.per,
             most: amount(&self.most)?,
             extensions: times(&self.extensions)?,
             handed_in: times(&self.handed_in)?,
+            canvas_deducts: self.canvas_deducts,
         })
     }
+}
+
+fn zone(name: &Spanned<String>, file: &TomlFile) -> Result<Tz> {
+    // `EST` is in the database too, as a clock that never changes, which is seldom what is meant.
+    let mut places = TZ_VARIANTS.into_iter().filter(|zone| zone.name().contains('/') || *zone == Tz::UTC);
+    let wanted = name.get_ref().trim().replace(' ', "_");
+    let advice = "this is no time zone; name a region and a city, such as \"America/New_York\" or \"Europe/Berlin\"";
+    places.find(|zone| zone.name().eq_ignore_ascii_case(&wanted)).ok_or_else(|| file.mistake(name.span(), advice))
+}
+
+fn zones_that_fit(due: Moment) -> Vec<Tz> {
+    let fits = |zone: &Tz| due.in_zone(*zone)[0].naive_local() == due.clock;
+    let zones: Vec<Tz> = TZ_VARIANTS.into_iter().filter(fits).collect();
+    if zones.is_empty() { TZ_VARIANTS.to_vec() } else { zones }
 }
 
 fn moment(value: &Spanned<Value>, file: &TomlFile) -> Result<Moment> {

@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -29,7 +28,7 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> Resul
         let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let folder = real.parent().unwrap_or(&real);
         fs::create_dir_all(folder)?;
-        let draft = tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o666)).tempfile_in(folder)?;
+        let draft = super::drafts::create(folder, "", 0o666)?;
         write_to(draft.as_file())?;
         Ok(draft.persist(&real).map(drop)?)
     };

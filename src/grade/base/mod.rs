@@ -1,7 +1,9 @@
 //! Plumbing that knows nothing of grading.
 
 pub mod csv;
+pub mod dates;
 pub mod docx;
+pub mod drafts;
 pub mod encoding;
 pub mod executable;
 pub mod files;

@@ -38,9 +38,16 @@ pub fn run(Arguments { assignment: folder, output }: Arguments) -> Result<u8> {
     }
     let points = rubric.items.iter().filter(|item| !item.is_by_person()).fold(0.0, |sum, item| sum + item.points);
     super::print(&printable(&format!(
-        "Made {}. Upload it to a programming assignment whose autograder is worth {} points.\n",
+        "Made {}. Upload it to a programming assignment whose autograder is worth {} points.\n\
+         If the grader fails there, the student has a 0 that is marked \"Not graded\". Regrade those before you publish.\n",
         output.display(),
         round_points(points)
     )))?;
+    if rubric.late.is_some() {
+        super::print(
+            "[late] is not applied there: Gradescope's scores have no late penalty. To apply it, export the \
+             submissions and grade them with `ttt-grade class`.\n",
+        )?;
+    }
     Ok(0)
 }

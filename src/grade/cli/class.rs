@@ -10,10 +10,12 @@ use crate::base::text::{count, printable, shell_word};
 use crate::export;
 use crate::flows::class::{Examined, Graded, Grading};
 use crate::flows::examine::Examiner;
-use crate::flows::{gradebook, notices};
+use crate::flows::gradebook::{self, Gradebook};
+use crate::flows::notices;
+use crate::flows::set_aside::former_students;
 use crate::intake::Class;
 use crate::model::{Row, Status, Verdict};
-use crate::review::by_hand::POINTS_FILE;
+use crate::review::by_hand::{POINTS_FILE, seen_before};
 
 /// Grade a whole class, and queue what needs a person for `cargo insta review`
 #[derive(clap::Args)]
@@ -57,12 +59,13 @@ pub fn run(arguments: Arguments) -> Result<u8> {
     let mut assignment = Assignment::open(folder)?;
     assignment.unscored.notes(true).for_each(|note| super::note(&note));
     arguments.confinement.apply(&mut assignment.spec.recipe.limits)?;
-    let class = open_class(&arguments.submissions)?;
     let book = arguments.gradebook.open(&assignment)?;
+    let class = open_class(&arguments.submissions, folder, book.as_ref())?;
     let grading = Grading::lock(&assignment, folder, say_waiting)?;
 
     let examined = examine(&grading, &class, arguments.effort.examiner(&assignment.spec, &|_| {}))?;
     let Graded { rows, queue, store, .. } = grading.grade(&class, &examined, arguments.review == Review::All)?;
+    let set_aside = set_aside(folder, &grading, &class)?;
     book.map(|book| book.remember(&grading.results())).transpose()?;
     let refreshed = grading.write_results(&rows, &rows, gradebook::withdraw(&grading.results())?)?;
     grading.write_report(&class, &rows, &|| true)?;
@@ -82,6 +85,7 @@ pub fn run(arguments: Arguments) -> Result<u8> {
     let notices = notices::of_class(&assignment.rubric, &rows, &store)
         .into_iter()
         .chain(examined.warnings().cloned())
+        .chain(set_aside)
         .chain(of_gradebook);
     summary.extend(notices.map(|notice| notice + "\n"));
     super::print(&printable(&summary))?;
@@ -95,12 +99,19 @@ pub fn run(arguments: Arguments) -> Result<u8> {
     )
 }
 
-pub(super) fn open_class(submissions: &Path) -> Result<Class> {
-    let class = Class::open(submissions)?;
+pub(super) fn open_class(submissions: &Path, folder: &Path, book: Option<&Gradebook>) -> Result<Class> {
+    let mut class = Class::open(submissions, &seen_before(folder)?)?;
+    gradebook::add_times(book, &folder.join("results"), class.students_mut())?;
     if let Some(warning) = class.warning() {
         super::note(&format!("warning: {warning}"));
     }
     Ok(class)
+}
+
+/// Returns a notice, if any feedback was moved.
+pub(super) fn set_aside(folder: &Path, grading: &Grading, class: &Class) -> Result<Option<String>> {
+    let results = grading.results();
+    Ok(notices::of_set_aside(&results, &former_students(folder, &results, class.students())?))
 }
 
 pub(super) fn examine(grading: &Grading, class: &Class, examiner: Examiner) -> Result<Examined> {

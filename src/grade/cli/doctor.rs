@@ -29,6 +29,9 @@ pub fn run(_: Arguments) -> Result<u8> {
     for (name, is_kept) in protections.guards() {
         writeln!(report, "  {name:<26}{}", if is_kept { "kept" } else { "MISSING; see docs/sandbox.md" })?;
     }
+    if !protections.guards_files() {
+        report += "Since nothing guards files, programs are run only with --allow-unguarded.\n";
+    }
     let way =
         if can_inspect_threads() { "seen directly" } else { "inferred from silence where it cannot be seen (slower)" };
     writeln!(report, "Waiting for input is {way}.")?;

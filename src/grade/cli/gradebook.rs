@@ -19,6 +19,9 @@ pub struct GradebookOptions {
     /// Scale the gradebook's scores to its column's maximum, or to this one
     #[arg(long, value_name = "MAXIMUM", requires = "gradebook", require_equals = true)]
     scale: Option<Option<f64>>,
+    /// Write the scores as they are, though the column has another maximum
+    #[arg(long, requires = "gradebook", conflicts_with = "scale")]
+    unscaled: bool,
 }
 
 impl GradebookOptions {
@@ -26,6 +29,7 @@ impl GradebookOptions {
     pub fn open(&self, assignment: &Assignment) -> Result<Option<Gradebook>> {
         let Some(download) = self.gradebook.clone() else { return Ok(None) };
         let scale = match self.scale {
+            None if self.unscaled => Scale::Unscaled,
             None => Scale::No,
             Some(None) => Scale::ToColumn,
             Some(Some(maximum)) => {

@@ -76,6 +76,9 @@ pub struct Confinement {
     /// Refuse to run without this much of the sandbox
     #[arg(long, value_enum, value_name = "PART", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
     require_sandbox: Option<Required>,
+    /// Run programs even where nothing keeps them from your files and each other's
+    #[arg(long, conflicts_with = "require_sandbox")]
+    allow_unguarded: bool,
     /// How to tell that the program waits for input
     #[arg(long, value_enum, default_value_t, value_name = "WAY")]
     wait_detection: WaitDetection,
@@ -85,7 +88,7 @@ pub struct Confinement {
 enum Required {
     /// Namespaces, Landlock and seccomp. This is what the bare flag asks for
     All,
-    /// Any layer that keeps a program from other files, as Landlock does in Docker
+    /// Any layer that keeps a program from other files, as Landlock does in Docker. This is the default
     Files,
 }
 
@@ -119,6 +122,12 @@ impl Confinement {
         let message = format!("the sandbox lacks {} here; {effect}", if means.is_empty() { "a user" } else { &means });
         if self.require_sandbox.is_some_and(|part| part == Required::All || !protections.guards_files()) {
             bail!("{message}. --require-sandbox refuses that; see `ttt-grade doctor`");
+        }
+        if !protections.guards_files() && !self.allow_unguarded {
+            bail!(
+                "{message}. A program could read and change your files, so none is run. Use a machine with namespaces \
+                 or Landlock (see docs/sandbox.md), or give --allow-unguarded"
+            );
         }
         super::note(&format!("warning: {message}"));
         Ok(())

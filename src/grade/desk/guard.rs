@@ -1,8 +1,8 @@
 //! Lets in only the grader's own browser.
 
 use anyhow::{Result, anyhow};
-use oxhttp::model::header::{HOST, ORIGIN};
-use oxhttp::model::{Method, Request};
+use hyper::header::{HOST, ORIGIN};
+use hyper::{Method, Request};
 
 use crate::base::text::pattern;
 

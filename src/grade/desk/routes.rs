@@ -2,7 +2,9 @@
 
 use anyhow::{Context, Result};
 use askama::Template;
-use oxhttp::model::{Body, Response, StatusCode, header};
+use http_body_util::Full;
+use hyper::body::Bytes;
+use hyper::{Response, StatusCode, header};
 
 use super::guard::Guard;
 use super::session::Session;
@@ -48,8 +50,8 @@ impl Reply {
     }
 }
 
-impl From<Reply> for Response<Body> {
-    fn from(reply: Reply) -> Response<Body> {
+impl From<Reply> for Response<Full<Bytes>> {
+    fn from(reply: Reply) -> Self {
         let mut response = Response::builder()
             .status(reply.status)
             .header(header::CONTENT_TYPE, reply.kind)
@@ -61,7 +63,7 @@ impl From<Reply> for Response<Body> {
             let escaped: String = name.bytes().map(|byte| format!("%{byte:02X}")).collect();
             response = response.header(header::CONTENT_DISPOSITION, format!("attachment; filename*=UTF-8''{escaped}"));
         }
-        response.body(Body::from(reply.body)).expect("the headers are plain ASCII")
+        response.body(Full::from(reply.body)).expect("the headers are plain ASCII")
     }
 }
 

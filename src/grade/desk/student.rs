@@ -54,7 +54,7 @@ impl<'a> StudentPage<'a> {
         StudentPage {
             frame: Frame::new(session, Some(index)),
             students: session.rows.len(),
-            handed_in: late.map_or(student.handed_in, |rule| rule.time_of(student)).map(|time| time.to_string()),
+            handed_in: late.map_or(student.handed_in.time(), |rule| rule.time_of(student)).map(|time| time.to_string()),
             mend_warning: session.examined.mend_warnings[index].as_deref().or(is_mend_in_vain.then_some(MEND_IN_VAIN)),
             sources: Sources::new(index, &files, true),
             documents: documents.collect(),

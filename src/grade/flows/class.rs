@@ -12,9 +12,9 @@ use super::cache::Cache;
 use super::examine::{Examiner, Subject};
 use super::{gradebook, mends};
 use crate::assignment::Assignment;
-use crate::base::files;
 use crate::base::parallel::share_out;
 use crate::base::text::decode;
+use crate::base::{drafts, files};
 use crate::export;
 use crate::intake::Class;
 use crate::model::{ByHand, Decisions, Evidence, Place, Refusal, Row, Rubric, Submission};
@@ -63,6 +63,7 @@ impl<'a> Grading<'a> {
             on_wait();
             lock.lock().with_context(|| format!("cannot lock {}", folder.display()))?;
         }
+        drafts::sweep_assignment(folder);
         // Mistakes in these should not wait for the end of a long run.
         review::collect_decisions(folder, true)?;
         Store::open(folder, &assignment.rubric, &[])?;

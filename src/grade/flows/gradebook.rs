@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::assignment::Assignment;
 use crate::base::files;
 use crate::export::gradebook::{self, Filled, FinalScore, Scale};
-use crate::model::{Row, Status};
+use crate::model::{HandedIn, IdentifierKind, Row, Status, Student, round_points};
 
 const MEMORY: &str = ".gradebook.json";
 const FORMAT: u32 = 1;
@@ -44,11 +44,22 @@ impl Gradebook {
         let final_score = |row: &Row| {
             row.grade.score.as_ref().filter(|score| score.status == Status::Graded).map(|score| score.score)
         };
-        let grades: Vec<_> =
-            rows.iter().map(|row| FinalScore { student: row.student, score: final_score(row) }).collect();
-        let max_score = assignment.rubric.items.iter().map(|item| item.points).sum();
+        let is_open = assignment.rubric.late.as_ref().is_some_and(|rule| rule.may_be_deducted_twice());
+        let grades = rows.iter().map(|row| FinalScore {
+            student: row.student,
+            score: final_score(row),
+            may_be_deducted_twice: is_open && row.grade.additions.is_late,
+        });
+        let grades: Vec<_> = grades.collect();
+        let max_score = round_points(assignment.rubric.items.iter().map(|item| item.points).sum());
         gradebook::fill(&original, &assignment.name, self.column.as_deref(), max_score, self.scale, &grades)
             .with_context(|| path.to_string())
+    }
+
+    fn remembered(results: &Path) -> Result<Option<Gradebook>> {
+        let book =
+            files::read_text(&results.join(MEMORY))?.and_then(|text| serde_json::from_str::<Gradebook>(&text).ok());
+        Ok(book.filter(|book| book.format == FORMAT))
     }
 
     /// Later runs may start in another folder.
@@ -62,6 +73,22 @@ impl Gradebook {
         }
         files::write(&results.join(MEMORY), serde_json::to_vec(&Gradebook { download, ..self.clone() })?)
     }
+}
+
+/// Moodle has the times in its worksheet, and not with the files. `named` is this run's gradebook.
+pub fn add_times(named: Option<&Gradebook>, results: &Path, students: &mut [Student]) -> Result<()> {
+    let Some(book) = named.cloned().or(Gradebook::remembered(results)?) else { return Ok(()) };
+    if fs::read(&book.download).is_ok_and(|original| gradebook::add_times(&original, students).is_ok()) {
+        return Ok(());
+    }
+    // `refresh` says what is wrong with the file. Meanwhile nobody whom it showed to be late may pass for on time.
+    for student in students {
+        let mut known = student.people.iter().flat_map(|person| &person.identifiers);
+        if known.any(|identifier| identifier.kind == IdentifierKind::MoodleParticipant) {
+            student.handed_in = HandedIn::Unreadable;
+        }
+    }
+    Ok(())
 }
 
 fn ending_of(download: &Path) -> &'static str {
@@ -81,8 +108,7 @@ pub fn withdraw(results: &Path) -> Result<bool> {
 
 /// `had_copy` is what `withdraw` said.
 pub fn refresh(results: &Path, assignment: &Assignment, rows: &[Row], had_copy: bool) -> Result<Refreshed> {
-    let book = files::read_text(&results.join(MEMORY))?.and_then(|text| serde_json::from_str::<Gradebook>(&text).ok());
-    let Some(book) = book.filter(|book| book.format == FORMAT) else {
+    let Some(book) = Gradebook::remembered(results)? else {
         return Ok(if had_copy { Refreshed::Removed("its download is not known".into()) } else { Refreshed::Nothing });
     };
     match book.fill(assignment, rows) {

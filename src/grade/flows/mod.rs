@@ -11,5 +11,6 @@ pub mod gradebook;
 pub mod mends;
 pub mod notices;
 pub mod record;
+pub mod set_aside;
 #[cfg(test)]
 mod tests;

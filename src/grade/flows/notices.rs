@@ -1,12 +1,14 @@
 //! What a grader must be told after grading, at the terminal or at the desk.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
 
 use super::gradebook::Refreshed;
+use super::set_aside;
 use crate::base::text::count;
-use crate::model::{LateRule, Row, Rubric};
+use crate::model::{LateRule, Row, Rubric, Status, Student};
 use crate::review::by_hand::{POINTS_FILE, SCORED_FILE, Store};
-use crate::score::Lateness;
+use crate::score::{Lateness, Missing};
 
 /// `None` if there is nobody to list.
 fn list(heading: &str, names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
@@ -22,10 +24,19 @@ pub fn of_class(rubric: &Rubric, rows: &[Row], store: &Store) -> Vec<String> {
         "Change or empty their cells, or keep them: press = at the desk, or delete their [[earlier]] entries in {SCORED_FILE}"
     );
     let mut notices: Vec<String> = resubmitted.map(|names| format!("{names}\n  {advice}")).into_iter().collect();
+    let is_held = |(index, row): &(usize, &Row)| {
+        row.student.has_empty_attempt && store.of(*index).adjust.is_none() && !is_unscored(row)
+    };
+    let held = rows.iter().enumerate().filter(is_held).map(|(_, row)| &row.student.id);
+    let advice = format!("To let the earlier one count, give them an `adjust` of 0, in {POINTS_FILE} or at the desk");
+    notices.extend(
+        list("Pending, since an empty attempt followed the one that was graded", held)
+            .map(|names| format!("{names}\n  {advice}")),
+    );
     notices.extend(of_restored(store));
     let strangers = store.strangers().into_iter();
     notices.extend(strangers.filter_map(|(file, ids)| list(&format!("In {file} but not in this class"), ids)));
-    notices.extend(rubric.late.iter().flat_map(|rule| of_lateness(rule, rows)).flatten());
+    notices.extend(rubric.late.iter().flat_map(|rule| of_lateness(rule, rows, store)));
     notices
 }
 
@@ -33,22 +44,46 @@ pub fn of_restored(store: &Store) -> Option<String> {
     list(&format!("An older copy of {POINTS_FILE} was saved over the desk's"), &store.restored)
 }
 
-fn of_lateness(rule: &LateRule, rows: &[Row]) -> [Option<String>; 4] {
-    let students = || rows.iter().map(|row| row.student);
-    let unknown = |has_time: bool| {
-        let unknown = students().filter(|student| rule.lateness(student) == Lateness::Unknown);
-        unknown.filter(move |student| rule.time_of(student).is_some() == has_time).map(|student| &student.id)
+pub fn of_set_aside(results: &Path, former: &BTreeSet<String>) -> Option<String> {
+    list(
+        &format!("No longer in the class, so their feedback is now in {}", results.join(set_aside::FOLDER).display()),
+        former,
+    )
+}
+
+fn of_lateness(rule: &LateRule, rows: &[Row], store: &Store) -> Vec<String> {
+    let scored = rows.iter().enumerate().filter(|(_, row)| !is_unscored(row));
+    let all: Vec<_> = scored.map(|(index, row)| (row.student, rule.lateness(row.student, &store.of(index)))).collect();
+    let who = |wanted| all.iter().filter(move |(_, lateness)| *lateness == wanted).map(|(student, _)| &student.id);
+    let many =
+        |wanted| Some(who(wanted).count()).filter(|&number| number > 0).map(|number| count(number, "submission"));
+    let pending = |missing, heading: &str| list(heading, who(Lateness::Unknown(missing)));
+    let has_late_report = |(student, lateness): &&(&Student, Lateness)| {
+        let is_late = |time| matches!(rule.lateness_at(time, student), Lateness::Late { .. });
+        *lateness == Lateness::OnTime && student.report_came.is_some_and(is_late)
     };
-    let untimed = students().filter(|student| rule.lateness(student) == Lateness::Untimed).count();
-    let class: HashSet<&String> = students().map(|student| &student.id).collect();
+    let class: HashSet<&String> = rows.iter().map(|row| &row.student.id).collect();
     let named = rule.extensions.keys().chain(rule.handed_in.keys());
-    [
-        list("Late, and pending until `handed_in` under [late] says when", unknown(false)),
-        list("Pending until `due` under [late] has its offset from UTC, such as -05:00", unknown(true)),
-        (untimed > 0)
-            .then(|| format!("Taken as on time, since the download gives no time: {}", count(untimed, "submission"))),
+    let notices = [
+        many(Lateness::Unknown(Missing::AnyonesTime)).map(|many| format!(
+            "Pending, since [late] has a due time but the download has no times: {many}\n  \
+             Give Moodle's grading worksheet with --gradebook, or list the late ones in `handed_in`. If nobody was late, remove [late]"
+        )),
+        pending(Missing::ReadableTime, "Their time is missing or cannot be read, so pending until `handed_in` under [late] has it"),
+        pending(Missing::TimeOfFlagged, "Late, and pending until `handed_in` under [late] says when"),
+        pending(Missing::Zone, "Pending until [late] names the course's time zone, as in zone = \"America/New_York\""),
+        pending(Missing::TimeOfResubmission, "Pending, having other files than their time was given for").map(|names| format!(
+            "{names}\n  Change or remove their `handed_in`, or download Moodle's worksheet again. To keep the time, delete their [times] entries in {SCORED_FILE}"
+        )),
+        many(Lateness::Unlisted).map(|many| format!("On time, since `handed_in` does not list them: {many}")),
+        list("The program was on time, and a report came late at no cost", all.iter().filter(has_late_report).map(|(student, _)| &student.id)),
         list("Under [late] but not in this class", named.filter(|id| !class.contains(id))),
-    ]
+    ];
+    notices.into_iter().flatten().collect()
+}
+
+fn is_unscored(row: &Row) -> bool {
+    row.grade.score.as_ref().is_some_and(|score| score.status == Status::Unscored)
 }
 
 /// A heading, and what belongs under it.
@@ -65,6 +100,14 @@ pub fn of_gradebook(refreshed: &Refreshed) -> Vec<String> {
     let lines = [
         Some(format!("Upload {copy}: {} in the column {:?}", count(filled.filled, "score"), filled.column)),
         filled.scaled.map(|(from, to)| format!("Scaled from {from} points to {to}")),
+        filled.maximums.map(|(ours, column)| match column {
+            Some(column) => format!("The scores are out of {ours}, and the column is out of {column}"),
+            None => format!("The scores are out of {ours}. The gradebook does not say what the column is out of"),
+        }),
+        list("Given the maximum, since Moodle drops a grade above it", &filled.capped),
+        list("Left as they were, since Canvas may deduct for lateness a second time", &filled.left_for_late_policy).map(|names| format!(
+            "{names}\n    Under [late], set canvas_deducts = true if the course has a late policy in Canvas, or false if it has none"
+        )),
         list("Overwritten", &filled.overwritten),
         list("Left as they were, being pending or unscored", &filled.left_pending),
         list("Not found in the gradebook", &filled.not_in_gradebook),

@@ -1,18 +1,15 @@
 //! The index of a whole class's submissions.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, anyhow, bail, ensure};
 
-use super::layout::{self, HandIn, Layout};
+use super::layout::{self, Layout};
 use super::tree::{Content, Node};
-use super::{Refusal, Student, Submission, archive, gather, names};
-use crate::base::files::digest;
-
-/// Leaves room, within 120 bytes, for the endings that tell equal ids apart.
-const ID_BYTES: usize = 96;
+use super::{Refusal, Student, Submission, archive, gather, ids};
+use crate::model::Seen;
 
 pub struct Class {
     layout: Layout,
@@ -21,14 +18,15 @@ pub struct Class {
 }
 
 impl Class {
-    pub fn open(path: &Path) -> anyhow::Result<Class> {
+    /// Those who were `seen` before keep their ids.
+    pub fn open(path: &Path, seen: &BTreeMap<String, Seen>) -> anyhow::Result<Class> {
         let (layout, mut hand_ins) = layout::recognise(top_level(path)?);
         ensure!(
             !hand_ins.is_empty(),
             "{} holds no submissions; give the course system's zip, or a folder with a folder or file per student",
             path.display()
         );
-        settle_ids(&mut hand_ins);
+        ids::settle(&mut hand_ins, seen);
         hand_ins.sort_by(|left, right| left.student.id.cmp(&right.student.id));
         let (students, files) = hand_ins.into_iter().map(|hand_in| (hand_in.student, hand_in.files)).unzip();
         Ok(Class { layout, students, files })
@@ -37,6 +35,11 @@ impl Class {
     /// Sorted by id.
     pub fn students(&self) -> &[Student] {
         &self.students
+    }
+
+    /// For what another download says of them. Their ids must stay.
+    pub fn students_mut(&mut self) -> &mut [Student] {
+        &mut self.students
     }
 
     /// Reads the submission of `students()[index]`.
@@ -68,45 +71,4 @@ fn top_level(path: &Path) -> anyhow::Result<Vec<Node>> {
         }
         _ => bail!("{} is neither a folder nor a file; save the zip to disk and give its path", path.display()),
     }
-}
-
-/// Makes ids safe and unique. Where two are equal both get an ending, so that the points a person gave under the
-/// bare id cannot pass to a namesake who submits later.
-fn settle_ids(hand_ins: &mut [HandIn]) {
-    let mut uses: HashMap<String, usize> = HashMap::new();
-    for HandIn { student, .. } in hand_ins.iter_mut() {
-        student.id = safe_id(&student.id);
-        student.name = names::tidy(&student.name);
-        *uses.entry(student.id.to_lowercase()).or_default() += 1;
-    }
-    let mut taken: HashSet<String> = uses.keys().cloned().collect();
-    let mut copies: HashMap<String, usize> = HashMap::new();
-    for HandIn { student, files } in hand_ins {
-        if uses[&student.id.to_lowercase()] == 1 {
-            continue;
-        }
-        let first_file = files.iter().flatten().next().map_or("", |node| &node.name);
-        let base = format!("{}-{}", student.id, short_hash(&format!("{}/{first_file}", student.id)));
-        let copy = copies.entry(base.clone()).or_insert(1);
-        student.id.clone_from(&base);
-        while !taken.insert(student.id.to_lowercase()) {
-            *copy += 1;
-            student.id = format!("{base}-{copy}");
-        }
-    }
-}
-
-fn safe_id(wanted: &str) -> String {
-    let mut id = names::tidy(wanted).replace(['/', '\\'], "_").trim_start_matches('.').to_owned();
-    if id == wanted && (1..=ID_BYTES).contains(&id.len()) {
-        return id;
-    }
-    while id.len() > ID_BYTES {
-        id.pop();
-    }
-    format!("{}-{}", if id.is_empty() { "unnamed" } else { &id }, short_hash(wanted))
-}
-
-fn short_hash(text: &str) -> String {
-    digest(&[text])[..6].to_owned()
 }

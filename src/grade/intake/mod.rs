@@ -5,6 +5,7 @@
 mod archive;
 mod class;
 mod gather;
+mod ids;
 mod junk;
 mod layout;
 mod limits;

@@ -7,6 +7,7 @@ pub use crate::model::{is_dependency, is_source};
 
 /// The likeliest to be the report comes first.
 const REPORTS: &[&str] = &["docx", "pdf", "odt", "doc", "rtf", "md", "txt"];
+const PICTURES: &[&str] = &["bmp", "gif", "heic", "jpeg", "jpg", "png", "webp"];
 const OTHER_ARCHIVES: &[&str] = &["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zipx", "zst"];
 /// Text files that belong to a build or a test run.
 const NOT_REPORTS: &[&str] =
@@ -41,6 +42,11 @@ pub fn is_other_archive(path: &str) -> bool {
 
 pub fn is_document(path: &str) -> bool {
     REPORTS.contains(&extension(path).as_str())
+}
+
+/// A report, or a picture that goes with one.
+pub fn is_for_reading(path: &str) -> bool {
+    is_document(path) || PICTURES.contains(&extension(path).as_str())
 }
 
 /// Lower is likelier to be the report; `None` for a file that cannot be.

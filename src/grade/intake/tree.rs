@@ -58,6 +58,10 @@ impl Node {
         matches!(self.content, Content::DiskFolder(_) | Content::ZippedFolder(_))
     }
 
+    pub fn is_empty_file(&self) -> bool {
+        self.read(&self.name, &mut Allowance::bytes(0)).is_ok()
+    }
+
     pub fn is_executable_on_disk(&self) -> bool {
         matches!(&self.content, Content::DiskFile(path) if has_execute_bit(path))
     }

@@ -8,12 +8,16 @@ use serde::{Deserialize, Serialize};
 pub struct ByHand {
     /// By item.
     pub points: BTreeMap<String, f64>,
-    pub adjust: f64,
+    pub adjust: Option<f64>,
     pub feedback: String,
     /// Each with the lines that it was put on, if any.
     pub remarks: Vec<(Remark, Vec<Place>)>,
     /// Something was given for other files than the present ones. It is not among the above.
     pub is_resubmitted: bool,
+    /// The time in `handed_in`, or in the worksheet, was given for other files than the present ones.
+    pub has_outdated_time: bool,
+    /// `handed_in` names somebody in the class.
+    pub is_anyone_timed: bool,
 }
 
 /// Written once, and given to any number of students.

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use chrono::{FixedOffset, NaiveDate, NaiveDateTime};
+use chrono::{DateTime, Days, FixedOffset, LocalResult, NaiveDate, NaiveDateTime, Offset, TimeZone};
+use chrono_tz::Tz;
 use serde::Deserialize;
 
 use crate::base::text::pattern;
@@ -33,13 +34,22 @@ impl Moment {
         Some(Moment { clock: date.and_hms_opt(number(4).unwrap_or(23), number(5).unwrap_or(59), 0)?, offset })
     }
 
-    /// `None` if only this one has an offset, since the course's is then unknown.
-    pub fn minutes_after(self, due: Moment) -> Option<i64> {
-        let shift = match self.offset {
-            Some(offset) => due.offset?.local_minus_utc() - offset.local_minus_utc(),
-            None => 0,
-        };
-        Some((self.clock - due.clock).num_minutes() + i64::from(shift / 60))
+    /// The first and the last time that this can mean. They differ in the hour that comes twice when clocks go back.
+    pub fn in_zone(self, zone: Tz) -> [DateTime<Tz>; 2] {
+        let at = |offset: FixedOffset| zone.from_utc_datetime(&(self.clock - offset));
+        match (self.offset, zone.from_local_datetime(&self.clock)) {
+            (Some(offset), _) => [at(offset); 2],
+            (None, LocalResult::Single(time)) => [time; 2],
+            (None, LocalResult::Ambiguous(first, last)) => [first, last],
+            // The clocks skipped it.
+            (None, LocalResult::None) => [at(zone.offset_from_utc_datetime(&(self.clock - Days::new(1))).fix()); 2],
+        }
+    }
+}
+
+impl From<NaiveDateTime> for Moment {
+    fn from(clock: NaiveDateTime) -> Moment {
+        Moment { clock, offset: None }
     }
 }
 
@@ -53,6 +63,8 @@ impl fmt::Display for Moment {
 #[derive(Debug, Clone)]
 pub struct LateRule {
     pub due: Moment,
+    /// Those that the course may be in: the one that it names, or else all that fit `due`.
+    pub zones: Vec<Tz>,
     pub grace_minutes: u32,
     /// For each period that has begun.
     pub penalty: Penalty,
@@ -62,6 +74,8 @@ pub struct LateRule {
     pub extensions: BTreeMap<String, Moment>,
     /// By student, for where the download has no time or the wrong one.
     pub handed_in: BTreeMap<String, Moment>,
+    /// Whether the course has a late policy in Canvas. `None` until the teacher has said.
+    pub canvas_deducts: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy)]

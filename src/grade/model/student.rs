@@ -9,13 +9,53 @@ pub struct Student {
     /// Unique in the class even ignoring case, and safe as a file name.
     pub id: String,
     pub name: String,
-    /// The course system says so.
-    pub late: bool,
-    pub handed_in: Option<Moment>,
+    /// Its name in the download, which tells namesakes apart.
+    pub entry: String,
+    /// When the program came.
+    pub handed_in: HandedIn,
+    /// When a report followed it, in an attempt of its own.
+    pub report_came: Option<Moment>,
+    /// One that was granted in the course system.
+    pub extension: Option<Moment>,
+    /// An attempt with nothing in it came after the one that is graded.
+    pub has_empty_attempt: bool,
     /// What they wrote when they handed it in.
     pub note: String,
     /// Whom the grade goes to: several people for a group, nobody for an entry that was not recognised.
     pub people: Vec<Person>,
+}
+
+/// What the course system says of the time.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum HandedIn {
+    /// The download has no times.
+    #[default]
+    Untimed,
+    /// It has times, but this one is missing or cannot be read.
+    Unreadable,
+    /// Canvas says only whether the work is late.
+    Flagged {
+        is_late: bool,
+    },
+    At(Moment),
+    /// Moodle's worksheet is a download of its own, and may be older than the files.
+    InWorksheet(Moment),
+}
+
+impl HandedIn {
+    pub fn time(self) -> Option<Moment> {
+        match self {
+            HandedIn::At(time) | HandedIn::InWorksheet(time) => Some(time),
+            _ => None,
+        }
+    }
+}
+
+/// What the last run noted of a student.
+#[derive(Clone, Debug, Default)]
+pub struct Seen {
+    pub entry: String,
+    pub fingerprint: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, PartialEq)]

@@ -1,13 +1,14 @@
 //! The one temporary folder of this process, and the cleaner that removes it however we end.
 
+use std::fs::{self, File};
 use std::io::{self, PipeWriter};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{env, fs, thread};
+use std::{env, thread};
 
 use anyhow::{Context, Result};
 use rustix::process::{WaitOptions, geteuid, wait};
@@ -16,11 +17,17 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use super::tree;
 use crate::base::executable::{RUNTIME_VARIABLE, own_executable};
 
+const PREFIX: &str = "ttt-grade-";
+/// A file in the folder, locked for as long as any process answers for it.
+const LOCK: &str = ".in-use";
+
 struct Scratch {
     root: PathBuf,
     /// The cleaner starts work once every copy of this is closed: ours and the supervisors'.
     in_use_pipe: PipeWriter,
     cleaner: Child,
+    /// The cleaner holds it too.
+    _lock: File,
 }
 
 static SCRATCH: Mutex<Option<Scratch>> = Mutex::new(None);
@@ -40,14 +47,19 @@ fn create() -> io::Result<Scratch> {
         parent = "/tmp".into();
     }
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP])?;
-    let folder = tempfile::Builder::new().prefix("ttt-grade-").tempdir_in(parent)?;
+    remove_abandoned(&parent);
+    let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent)?;
     fs::set_permissions(&folder, fs::Permissions::from_mode(0o711))?;
+    // It gets its name only once it is locked, or another run could take the folder for abandoned.
+    let lock = tempfile::NamedTempFile::new_in(&folder)?;
+    let _ = lock.as_file().lock();
+    let lock = lock.persist(folder.path().join(LOCK))?;
     let (reader, in_use_pipe) = io::pipe()?;
     let cleaner = own_command()
         .arg("__cleaner")
         .arg(folder.path())
         .stdin(reader)
-        .stdout(Stdio::null())
+        .stdout(lock.try_clone()?)
         .process_group(0)
         .spawn()?;
     thread::spawn(move || {
@@ -57,7 +69,27 @@ fn create() -> io::Result<Scratch> {
             std::process::exit(128 + signal);
         }
     });
-    Ok(Scratch { root: folder.keep(), in_use_pipe, cleaner })
+    Ok(Scratch { root: folder.keep(), in_use_pipe, cleaner, _lock: lock })
+}
+
+/// For when the cleaner was killed too, or the power failed.
+fn remove_abandoned(parent: &Path) {
+    for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(PREFIX)
+            && entry.metadata().is_ok_and(|folder| folder.is_dir() && folder.uid() == geteuid().as_raw())
+            && let Ok(lock) = File::options().write(true).open(entry.path().join(LOCK))
+            && lock.try_lock().is_ok()
+        {
+            let _ = remove(&entry.path());
+        }
+    }
+}
+
+/// The lock goes last, so that a removal that is cut short is taken up again.
+fn remove(root: &Path) -> io::Result<()> {
+    let others = fs::read_dir(root)?.flatten().filter(|entry| entry.file_name() != LOCK);
+    others.map(|entry| entry.path()).try_for_each(|path| tree::remove(&path))?;
+    tree::remove(root)
 }
 
 /// A new folder with these permissions.
@@ -99,7 +131,7 @@ pub(super) fn own_command() -> Command {
 
 pub fn clean_up(root: &Path) -> Result<()> {
     io::copy(&mut io::stdin(), &mut io::sink())?;
-    tree::remove(root).with_context(|| format!("cannot remove {}; delete it by hand", root.display()))
+    remove(root).with_context(|| format!("cannot remove {}; delete it by hand", root.display()))
 }
 
 /// Waits for the supervisors and the cleaner, then dies of the signal that asked us to.

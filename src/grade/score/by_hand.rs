@@ -3,8 +3,8 @@
 use super::late::Lateness;
 use crate::base::text::{one_line, printable, shorten};
 use crate::model::{
-    Additions, Adjustment, ByHand, Grade, ItemScore, ItemStatus, LateRule, Place, QuotedLine, Remark, ShownRemark,
-    Status, Student, round_points,
+    Additions, Adjustment, ByHand, Grade, HandedIn, ItemScore, ItemStatus, LateRule, Place, QuotedLine, Remark,
+    ShownRemark, Status, Student, round_points,
 };
 
 const LONGEST_QUOTE: usize = 300;
@@ -31,18 +31,29 @@ pub fn add_by_hand(
         };
         additions.remarks.push(ShownRemark { remark, lines: places.iter().map(quote).collect() });
     }
-    additions.adjustments.push(Adjustment { reason: "Adjusted by a person".into(), points: by_hand.adjust });
-    let lateness = late.map(|rule| rule.lateness(student));
+    additions
+        .adjustments
+        .push(Adjustment { reason: "Adjusted by a person".into(), points: by_hand.adjust.unwrap_or(0.0) });
+    let lateness = late.map(|rule| rule.lateness(student, by_hand));
     additions.is_late = match lateness {
-        Some(Lateness::Late(_)) => true,
+        Some(Lateness::Late { .. }) => true,
         Some(Lateness::OnTime) => false,
-        _ => student.late,
+        _ => student.handed_in == HandedIn::Flagged { is_late: true },
     };
     if score.status != Status::Unscored {
         match late.zip(lateness) {
-            Some((rule, Lateness::Late(by))) => additions.adjustments.push(rule.adjustment(by, score.max_score)),
-            Some((_, Lateness::Unknown)) => additions.holds.push("A person must say when this was handed in.".into()),
+            Some((rule, Lateness::Late { periods, minutes })) => {
+                additions.adjustments.push(rule.adjustment(periods, minutes, score.max_score))
+            }
+            Some((_, Lateness::Unknown(_))) => {
+                additions.holds.push("A person must say when this was handed in.".into())
+            }
             _ => {}
+        }
+        if student.has_empty_attempt && by_hand.adjust.is_none() {
+            additions
+                .holds
+                .push("The latest attempt is empty. A person must confirm that this earlier one counts.".into());
         }
         if by_hand.is_resubmitted {
             additions.holds.push("These files came after a person scored the earlier ones, and await scoring.".into());
@@ -111,7 +122,7 @@ mod tests {
 
     #[test]
     fn an_adjustment_may_pass_the_maximum_but_not_zero() {
-        let adjusted = |adjust| standing(ByHand { adjust, ..remarked(None, 0.0, &[]) }).0;
+        let adjusted = |adjust| standing(ByHand { adjust: Some(adjust), ..remarked(None, 0.0, &[]) }).0;
         assert_eq!([1.5, -1.5, -9.0].map(adjusted), [5.5, 2.5, 0.0]);
     }
 

@@ -15,7 +15,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 pub use by_hand::add_by_hand;
-pub use late::Lateness;
+pub use late::{Lateness, Missing};
 pub use outcomes::foresee;
 
 use crate::base::files::digest;

@@ -1,12 +1,16 @@
 //! Only the grader gets in, and students' files are only ever data.
 
 use std::fs;
-use std::os::unix::fs::symlink;
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::os::unix::fs::{PermissionsExt, symlink};
 
 use serde_json::json;
 
 use super::{Desk, PDF, ann_and_bob, style};
-use crate::course::{assert_has, assert_lacks};
+use crate::browser::Browser;
+use crate::common::has;
+use crate::course::{assert_has, assert_lacks, wait_until};
 
 #[test]
 fn only_the_graders_own_page_gets_in() {
@@ -51,6 +55,43 @@ fn only_the_graders_own_page_gets_in() {
     assert_lacks(&headers, "unsafe");
     assert_has(&course.refused(&["desk", "hw5", "class", "--port", host.split_once(':').unwrap().1]), "--port");
     assert_ne!(Desk::start(&course, &["class"]).secret, *secret);
+}
+
+#[test]
+fn the_browser_is_given_a_private_file_and_never_the_secret() {
+    let course = ann_and_bob();
+    course.write("bin/xdg-open", "#!/bin/sh\necho \"$@\" >opened\n");
+    fs::set_permissions(course.path("bin/xdg-open"), fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}:/usr/bin:/bin", course.path("bin").display());
+    let desk = Desk::start_with(&course, &["class"], |command| command.env("PATH", &path));
+    wait_until(|| fs::read_to_string(course.path("opened")).is_ok_and(|line| line.ends_with('\n')));
+    let opened = course.read("opened");
+    assert_lacks(&opened, &desk.secret);
+    let page = course.path(opened.trim_end());
+    assert_eq!(page.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    if !has(&["chromium"]) {
+        return;
+    }
+    let mut browser = Browser::start();
+    browser.open(&format!("file://{}", page.display()));
+    // It goes once a request with the secret has come.
+    wait_until(|| !page.exists());
+}
+
+#[test]
+fn other_programs_cookies_and_a_dropped_download_are_no_trouble() {
+    let course = ann_and_bob();
+    course.write("class/ann/a.bin", vec![1; 24 << 20]);
+    let notes = || fs::File::create(course.path("notes")).unwrap();
+    let desk = Desk::start_with(&course, &["class", "--no-open"], |command| command.stderr(notes()));
+    let before = course.read("notes");
+    let mut download = TcpStream::connect(&desk.host).unwrap();
+    write!(download, "GET /{}/file/0/0/download HTTP/1.1\r\nHost: {}\r\n\r\n", desk.secret, desk.host).unwrap();
+    download.read_exact(&mut [0; 1000]).unwrap();
+    drop(download);
+    let headers = [format!("Host: {}", desk.host), format!("Cookie: {}", "other=program; ".repeat(10_000))];
+    assert_eq!(desk.send(&format!("GET /{}/list", desk.secret), &headers, "").status, 200);
+    assert_eq!(course.read("notes"), before);
 }
 
 #[test]

@@ -31,10 +31,13 @@ struct Reply {
 
 impl Desk {
     fn start(course: &Course, arguments: &[&str]) -> Desk {
-        let mut process = Command::new(env!("CARGO_BIN_EXE_ttt-grade"))
-            .args(["desk", "hw5", "--no-open"])
+        Desk::start_with(course, &[&["--no-open"], arguments].concat(), |command| command)
+    }
+
+    fn start_with(course: &Course, arguments: &[&str], adjust: impl Fn(&mut Command) -> &mut Command) -> Desk {
+        let mut process = adjust(Command::new(env!("CARGO_BIN_EXE_ttt-grade")).env("PATH", search_path()))
+            .args(["desk", "hw5"])
             .args(arguments)
-            .env("PATH", search_path())
             .current_dir(course.path(""))
             .stdout(Stdio::piped())
             .spawn()

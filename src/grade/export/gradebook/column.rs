@@ -1,6 +1,6 @@
 //! Chooses the column to fill.
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 use regex_lite::Captures;
 
 use super::book::Book;
@@ -22,6 +22,15 @@ const COMPUTED: &[&str] = &[
 ];
 const NOT_POINTS: &[&str] = &["percentage", "letter", "text", "feedback", "completeincomplete"];
 
+/// Whose gradebook it is, where that bears on what becomes of a score.
+#[derive(Clone, Copy, PartialEq)]
+pub enum System {
+    Brightspace,
+    Canvas,
+    Moodle,
+    Other,
+}
+
 #[derive(Clone)]
 pub struct Column {
     pub index: usize,
@@ -32,7 +41,9 @@ pub struct Column {
     pub maximum: Option<f64>,
     /// The title has the form that a course system gives to an assignment.
     is_assignment: bool,
+    pub system: System,
     is_computed: bool,
+    is_read_only: bool,
     holds_points: bool,
     /// It is the worksheet's grade, or the operator asked for it.
     is_certain: bool,
@@ -52,10 +63,19 @@ pub fn choose(book: &Book, assignment_name: &str, wanted: Option<&str>) -> anyho
     }
     let found = match wanted {
         Some(wanted) => asked_for(&columns, &candidates, wanted.trim()),
-        None if candidates.len() == 1 => candidates.clone(),
+        None if candidates.len() == 1 && !candidates[0].is_for_another(assignment_name) => candidates.clone(),
         None => named(&candidates, assignment_name),
     };
     if let [column] = found[..] {
+        let title = one_line(&column.title);
+        ensure!(
+            !column.is_read_only,
+            "the course system works out `{title}` by itself, and would drop the scores; give another --column"
+        );
+        ensure!(
+            !book.is_graded_on_a_scale(column.index),
+            "Moodle grades this assignment on a scale, and would drop points; set its grade type to Point, and download the worksheet again"
+        );
         return Ok(Column { is_certain: column.is_certain || wanted.is_some(), ..column.clone() });
     }
     if candidates.is_empty() {
@@ -120,6 +140,7 @@ impl Column {
         let points_possible = book.points_possible.as_ref().map(|row| row.text(index));
         let worksheet_maximum = book.column(Role::MaximumGrade).map(|column| book.entries[0].row.text(column));
         let is_canvas_assignment = part("id").is_some() && title.ends_with(')');
+        let is_read_only = points_possible == Some("(read only)");
         Self {
             index,
             title: title.clone(),
@@ -127,14 +148,50 @@ impl Column {
             id: part("id").map(str::to_owned),
             maximum: part("maximum").or(points_possible).or(worksheet_maximum).and_then(number),
             is_assignment: parts.is_some(),
-            is_computed: points_possible == Some("(read only)")
+            system: match () {
+                _ if is_certain || (part("display").is_some() && part("id").is_none()) => System::Moodle,
+                _ if points_possible.is_some() || (is_canvas_assignment && book.column(Role::Id).is_some()) => {
+                    System::Canvas
+                }
+                _ if parts.is_some() && part("id").is_none() => System::Brightspace,
+                _ => System::Other,
+            },
+            is_read_only,
+            is_computed: is_read_only
                 || (!is_canvas_assignment && COMPUTED.iter().any(|ending| normalise(name).ends_with(ending))),
             holds_points: !part("display").is_some_and(|display| NOT_POINTS.contains(&normalise(display).as_str())),
             is_certain,
         }
     }
 
-    pub fn warnings(&self, assignment_name: &str, max_score: f64) -> Vec<String> {
+    /// As `Homework 4` is, for `hw5`.
+    fn is_for_another(&self, assignment_name: &str) -> bool {
+        let [own, wanted] = [&*self.name, assignment_name].map(words);
+        let without_numbers = |name: &str| pattern!(r"\d+").replace_all(name, "#").into_owned();
+        own != wanted && without_numbers(&own) == without_numbers(&wanted)
+    }
+
+    /// Refuses scores out of `max_score` for a column that is out of something else.
+    pub fn check_maximum(&self, book: &Book, max_score: f64) -> anyhow::Result<()> {
+        let title = one_line(&self.title);
+        let or_else = "or --unscaled to write them as they are";
+        // No bonus explains so much, where the maximum is not given.
+        let is_far_above = |score: &f64| self.maximum.is_none() && *score > 1.5 * max_score;
+        let mut scores = book.entries.iter().filter_map(|entry| number(entry.row.text(self.index)));
+        if let Some(score) = scores.find(is_far_above) {
+            bail!(
+                "`{title}` holds a {score}, but the scores are out of {max_score}; give the column's maximum, as in --scale=100, {or_else}"
+            );
+        }
+        if let Some(maximum) = self.maximum.filter(|maximum| (maximum - max_score).abs() > 1e-6) {
+            bail!(
+                "`{title}` is out of {maximum}, but the scores are out of {max_score}; give --scale to scale them to the column, {or_else}"
+            );
+        }
+        Ok(())
+    }
+
+    pub fn warnings(&self, assignment_name: &str) -> Vec<String> {
         let title = one_line(&self.title);
         let mut warnings = Vec::new();
         if !self.is_certain && words(&self.name) != words(assignment_name) {
@@ -142,11 +199,6 @@ impl Column {
         }
         if self.is_computed || !self.holds_points {
             warnings.push(format!("`{title}` does not look like a column for points; check it before uploading"));
-        }
-        if let Some(maximum) = self.maximum.filter(|maximum| (maximum - max_score).abs() > 1e-6) {
-            warnings.push(format!(
-                "`{title}` is out of {maximum} but the scores are out of {max_score}; --scale scales them to the column"
-            ));
         }
         warnings
     }

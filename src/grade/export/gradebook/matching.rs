@@ -24,11 +24,11 @@ enum Basis {
 }
 
 /// Notes in `report` whatever could not be paired.
-pub fn pair<'a>(
-    entries: &'a [StudentRow],
+pub fn pair<'e, 'a>(
+    entries: &'e [StudentRow],
     grades: &'a [FinalScore<'a>],
     report: &mut Filled,
-) -> Vec<(&'a StudentRow, &'a FinalScore<'a>)> {
+) -> Vec<(&'e StudentRow, &'a FinalScore<'a>)> {
     let index = Index::new(entries);
     let mut pairs = Vec::new();
     let mut claims = Vec::new();

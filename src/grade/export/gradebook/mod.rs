@@ -11,25 +11,40 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod titles;
+mod worksheet;
 
 use anyhow::Context;
 
+use crate::base::dates;
 use crate::base::text::{one_line, pattern};
 use crate::model::{Student, round_points};
 use book::Book;
+use column::System;
 use encoding::Decoded;
+pub use worksheet::add_times;
 
 pub struct FinalScore<'a> {
     pub student: &'a Student,
     /// `None` while pending or unscored: the cell is left as it was.
     pub score: Option<f64>,
+    /// It is less a late penalty, and nobody has said whether Canvas takes one too.
+    pub may_be_deducted_twice: bool,
+}
+
+impl FinalScore<'_> {
+    fn pending(student: &Student) -> FinalScore<'_> {
+        FinalScore { student, score: None, may_be_deducted_twice: false }
+    }
 }
 
 /// To which maximum scores are scaled.
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scale {
+    /// The column must have the same maximum.
     No,
+    /// The teacher wants them as they are, whatever the column is out of.
+    Unscaled,
     ToColumn,
     To(f64),
 }
@@ -43,6 +58,12 @@ pub struct Filled {
     pub filled: usize,
     /// From which maximum to which.
     pub scaled: Option<(f64, f64)>,
+    /// What the scores are out of, and the column where it says so, unless the two are known to agree.
+    pub maximums: Option<(f64, Option<f64>)>,
+    /// Each who has more than Moodle takes, with that score.
+    pub capped: Vec<String>,
+    /// Ids of late students whose cells wait until the teacher says whether Canvas deducts.
+    pub left_for_late_policy: Vec<String>,
     /// Each cell that held another score, with both.
     pub overwritten: Vec<String>,
     /// Ids of students who have a row but no score yet.
@@ -66,21 +87,27 @@ pub fn fill(
     let book = Book::read(&decoded.text)?;
     let column = column::choose(&book, assignment_name, column)?;
     let out_of = match scale {
-        Scale::No => max_score,
-        Scale::ToColumn => column
-            .maximum
-            .filter(|&maximum| maximum > 0.0)
-            .context("the gradebook does not say what the column is out of; give that, as in --scale=100")?,
+        Scale::No => column.check_maximum(&book, max_score).map(|()| max_score)?,
+        Scale::Unscaled => max_score,
+        Scale::ToColumn => column.maximum.filter(|&maximum| maximum > 0.0).context(
+            "the gradebook gives the column no maximum to scale to; give one, as in --scale=100, or --unscaled",
+        )?,
         Scale::To(maximum) => maximum,
     };
     anyhow::ensure!(out_of == max_score || max_score > 0.0, "the assignment has no points to scale; leave out --scale");
     let mut filled = Filled {
         scaled: (out_of != max_score).then_some((max_score, out_of)),
         column: one_line(&book.header[column.index]),
-        warnings: column.warnings(assignment_name, out_of),
+        warnings: column.warnings(assignment_name),
+        maximums: column
+            .maximum
+            .is_none_or(|maximum| (maximum - out_of).abs() > 1e-6)
+            .then_some((out_of, column.maximum)),
         ..Filled::default()
     };
     let decimal_comma = book.uses_decimal_comma(column.index);
+    let lock = book.lock_column();
+    let most = column.maximum.unwrap_or(if matches!(scale, Scale::Unscaled) { f64::INFINITY } else { out_of });
     let mut edits = Vec::new();
     for (entry, grade) in matching::pair(&book.entries, grades, &mut filled) {
         let before = entry.row.text(column.index);
@@ -92,9 +119,28 @@ pub fn fill(
             filled.warnings.push(format!("{} is excused, so that cell was left as it was", entry.label));
             continue;
         }
+        if lock.is_some_and(|lock| dates::is_no(entry.row.text(lock))) {
+            filled.warnings.push(format!("the grade of {} is locked in Moodle, so that cell was left as it was; unlock it, and download the worksheet again", entry.label));
+            continue;
+        }
+        if grade.may_be_deducted_twice && column.system == System::Canvas {
+            filled.left_for_late_policy.push(grade.student.id.clone());
+            continue;
+        }
         let score = filled.scaled.map_or(score, |(from, to)| round_points(score * to / from));
         // Adding zero turns a negative zero into a plain one.
-        let score = (score * 10_000.0).round() / 10_000.0 + 0.0;
+        let mut score = (score * 10_000.0).round() / 10_000.0 + 0.0;
+        match column.system {
+            // Moodle would skip the row, and the student would have no grade.
+            System::Moodle if score > most + 1e-6 => {
+                filled.capped.push(format!("{} has {score}", entry.label));
+                score = most;
+            }
+            System::Brightspace if score > most + 1e-6 => {
+                filled.warnings.push(format!("{} has {score}; for that, the grade item needs Can Exceed", entry.label));
+            }
+            _ => {}
+        }
         // A word there, such as `Needs Grading`, is the course system's own.
         let is_letter_grade = pattern!(r"^[A-Z][+-]?$").is_match(before);
         if number(before) != Some(score) && (is_letter_grade || before.contains(char::is_numeric)) {

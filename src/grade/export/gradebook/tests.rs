@@ -1,6 +1,6 @@
-use super::{Filled, FinalScore, Scale, fill};
+use super::{Filled, FinalScore, Scale, add_times, fill};
 use crate::model::IdentifierKind::{self, CanvasUser, Email, Label, MoodleParticipant, StudentNumber, Username};
-use crate::model::{Person, Student};
+use crate::model::{HandedIn, Moment, Person, Student};
 
 // In these samples, `@@` marks the cell that should be filled.
 const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,HW 50 (70),Homework 5 (71),Current Score\n\
@@ -29,8 +29,12 @@ fn folder(name: &str) -> Student {
     student(name, Label, name)
 }
 
+fn scored(student: &Student, score: Option<f64>) -> FinalScore<'_> {
+    FinalScore { score, ..FinalScore::pending(student) }
+}
+
 fn run(book: impl AsRef<[u8]>, column: Option<&str>, students: &[Student]) -> anyhow::Result<Filled> {
-    let grades: Vec<FinalScore> = students.iter().map(|student| FinalScore { student, score: Some(17.5) }).collect();
+    let grades: Vec<FinalScore> = students.iter().map(|student| scored(student, Some(17.5))).collect();
     fill(book.as_ref(), "hw5", column, 20.0, Scale::No, &grades)
 }
 
@@ -80,8 +84,9 @@ fn a_moodle_export_is_filled_by_name_or_mailbox() {
 fn canvas_with_split_names_has_its_maximum() {
     for label in ["Points Possible", "Punti possibili"] {
         let book = format!("LastName,FirstName,ID,Section,hw5 (77)\n    {label},,,,100.00\nSample,Ann,101,A,@@\n");
-        let filled = check(&book, &[student("sampleann", CanvasUser, "101")], "17.5");
-        assert!(filled.warnings[0].contains("out of 100") && filled.without_submission.is_empty());
+        assert!(run(book.replace("@@", ""), None, &[]).unwrap_err().to_string().contains("out of 100"));
+        let filled = check(&book.replace("100.00", "20"), &[student("sampleann", CanvasUser, "101")], "17.5");
+        assert!(filled.warnings.is_empty() && filled.without_submission.is_empty());
     }
 }
 
@@ -158,16 +163,55 @@ fn doubtful_matches_are_not_filled() {
 fn pending_and_excused_cells_stay_and_surprises_are_reported() {
     let (ann, bob, cy) = (folder("ann"), folder("bob"), folder("cy"));
     let grades =
-        [(&ann, None), (&bob, Some(1.0)), (&cy, Some(0.1 + 0.2))].map(|(student, score)| FinalScore { student, score });
-    let book = "Username,Game [Total Pts: 100 Score] |2\nann,3\nbob,EX\ncy,4\n";
+        [(&ann, None), (&bob, Some(1.0)), (&cy, Some(0.1 + 0.2))].map(|(student, score)| scored(student, score));
+    let book = "Username,Game [Total Pts: 20 Score] |2\nann,3\nbob,EX\ncy,4\n";
     let filled = fill(book.as_bytes(), "hw5", None, 20.0, Scale::No, &grades).unwrap();
     assert_eq!(filled.bytes, book.replace("cy,4", "cy,0.3").as_bytes());
     assert_eq!(filled.left_pending, ["ann"]);
     assert_eq!(filled.overwritten, ["cy had 4, now 0.3"]);
-    assert_eq!(filled.warnings.len(), 3);
-    for (warning, part) in filled.warnings.iter().zip(["--column", "out of 100", "bob is excused"]) {
+    assert_eq!(filled.warnings.len(), 2);
+    for (warning, part) in filled.warnings.iter().zip(["--column", "bob is excused"]) {
         assert!(warning.contains(part), "{warning}");
     }
+}
+
+#[test]
+fn no_cell_is_written_that_would_be_dropped() {
+    let ann = student("Ann Sample", MoodleParticipant, "11");
+    let with_bonus = |book: &str, scale, written: &str| {
+        let filled =
+            fill(book.replace("@@", "").as_bytes(), "hw5", None, 20.0, scale, &[scored(&ann, Some(21.0))]).unwrap();
+        assert_eq!(str::from_utf8(&filled.bytes).unwrap(), book.replace("@@", written));
+        filled
+    };
+    assert_eq!(with_bonus(WORKSHEET, Scale::No, "20").capped, ["Ann Sample (11) has 21"]);
+    with_bonus(&WORKSHEET.replace("20.00", "100.00"), Scale::ToColumn, "100");
+    with_bonus(&WORKSHEET.replace("20.00", "100.00"), Scale::Unscaled, "21");
+    with_bonus(&EXPORT.replace("Zoë", "Ann"), Scale::No, "20");
+    with_bonus(CANVAS, Scale::No, "21");
+    for (titles, no) in [("Grade can be changed,Last modified (submission)", "No"), ("Muutettavissa,Muokattu", "Ei")] {
+        let book = format!("Identifier,Grade,Maximum Grade,{titles}\nParticipant 11,@@,20.00,{no},4.3.2026 9:59\n");
+        assert!(with_bonus(&book, Scale::No, "").warnings[0].contains("locked"));
+    }
+    assert!(run(CANVAS, Some("Current Score"), &[]).unwrap_err().to_string().contains("by itself"));
+}
+
+#[test]
+fn a_translated_worksheet_gives_times_and_extensions() {
+    let book = "ID,Vollständiger Name,Status,Gruppe,Fälligkeitsdatum,Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet\n\
+        Teilnehmer/in1,Ann,Abgegeben,A,-,,\"20,00\",Ja,\"Montag, 2. März 2026, 09:00\",\"Montag, 9. März 2026, 09:00\"\n\
+        Teilnehmer/in2,Bob,\"Abgegeben - Verlängert bis: Freitag, 6. März 2026, 17:00\",B,-,,\"20,00\",Ja,3.3.2026 10:00,-\n\
+        Teilnehmer/in3,Cy,Abgegeben,C,\"Samstag, 7. März 2026, 17:00\",,\"20,00\",Ja,4.3.2026 10:00,-\n\
+        Teilnehmer/in4,Dee,Keine Abgabe,D,-,,\"20,00\",Ja,-,\"Montag, 9. März 2026, 09:00\"\n";
+    let mut class =
+        [("Ann", "1"), ("Bob", "2"), ("C", "9"), ("Dee", "4")].map(|(name, id)| student(name, MoodleParticipant, id));
+    add_times(book.as_bytes(), &mut class).unwrap();
+    let day = |time: Option<Moment>| time.map_or("-".into(), |time| time.clock.format("%d").to_string());
+    assert_eq!(
+        class.each_ref().map(|one| day(one.handed_in.time()) + " " + &day(one.extension)),
+        ["02 -", "03 06", "04 07", "- -"]
+    );
+    assert_eq!(class[3].handed_in, HandedIn::Unreadable);
 }
 
 #[test]
@@ -183,7 +227,7 @@ fn an_unclear_column_is_asked_for() {
 
 #[test]
 fn what_cannot_be_filled_safely_is_refused() {
-    let books: [(&[u8], &str); 9] = [
+    let books: [(&[u8], &str); 14] = [
         (b"", "no header row"),
         (b"a,b\n1,2\n", "no header row"),
         (b"PK\x03\x04", "workbook"),
@@ -191,6 +235,11 @@ fn what_cannot_be_filled_safely_is_refused() {
         (b"\xef\xbb\xbfUsername,hw5\n\xff,\n", "not valid UTF-8"),
         (b"Username,hw5\n", "no students"),
         (b"Username,Section\nann,A\n", "no column for points"),
+        (b"Username,Homework 4\nann,\n", "no column of the gradebook matches `hw5`"),
+        (b"Username,hw5 [Total Pts: 10 Score] |2\nann,\n", "out of 10, but the scores are out of 20; give --scale"),
+        (b"Username,hw5 Points Grade <Numeric MaxPoints:100>\n#ann,\n", "or --unscaled"),
+        (b"Username,Assignment: hw5 (Real)\nann,85.00\n", "holds a 85"),
+        (b"Identifier,Grade,Scale\nParticipant 1,,\"Fail\nPass\"\n", "on a scale"),
         (b"Username,hw5\n\"ann,\nbob,\n", "line 2 of the gradebook has a quotation mark"),
         (b"Student,ID,hw5\nSample, Ann,1,3\n", "line 2 of the gradebook has more cells"),
     ];

@@ -16,6 +16,10 @@ pub enum Role {
     /// The one score column of a Moodle worksheet.
     Grade,
     MaximumGrade,
+    /// These three are a worksheet's too.
+    HandedIn,
+    Due,
+    CanBeChanged,
     /// Known not to hold scores.
     Other,
 }
@@ -35,8 +39,11 @@ const TITLES: &[(Role, &str)] = &[
     (Role::Group, "group gruppe groupe grupo gruppo groep"),
     (Role::Grade, "grade bewertung note calificacion nota valutazione cijfer"),
     (Role::MaximumGrade, "maximumgrade bestwertung notemaximale calificacionmaxima notamaxima"),
+    (Role::HandedIn, "lastmodifiedsubmission"),
+    (Role::Due, "duedate falligkeitsdatum datederemise fechadeentrega datadeentrega"),
+    (Role::CanBeChanged, "gradecanbechanged"),
     (Role::Other, "section integrationid rootaccount notes lastaccess availability childcourseid status suspended"),
-    (Role::Other, "institution department groups lastdownloadedfromthiscourse"),
+    (Role::Other, "institution department groups lastdownloadedfromthiscourse lastmodifiedgrade"),
 ];
 
 pub fn role(title: &str) -> Option<Role> {

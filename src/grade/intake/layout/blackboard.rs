@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use regex_lite::Captures;
 
-use super::HandIn;
+use super::attempts::{self, Attempt};
+use super::{HandIn, student};
 use crate::base::text::pattern;
 use crate::intake::tree::Node;
-use crate::intake::{IdentifierKind, Person, Refusal, names};
+use crate::intake::{IdentifierKind, Person, names};
 use crate::model::Moment;
 
 fn parse(name: &str) -> Option<Captures<'_>> {
@@ -16,7 +17,7 @@ fn parse(name: &str) -> Option<Captures<'_>> {
 }
 
 #[derive(Default)]
-struct Attempt {
+struct Entries {
     receipt: Option<Node>,
     /// Each with its name less Blackboard's prefix.
     files: Vec<(Node, String)>,
@@ -26,8 +27,6 @@ struct Attempt {
 struct Receipt {
     name: String,
     username: Option<String>,
-    time: Option<Moment>,
-    note: String,
     /// From the name in the download to the name that the student gave.
     original_names: HashMap<String, String>,
 }
@@ -42,23 +41,30 @@ pub fn hand_ins(nodes: Vec<Node>) -> Option<Vec<HandIn>> {
     if words.len() > 1 {
         return None;
     }
-    let mut attempts: BTreeMap<String, BTreeMap<String, Attempt>> = BTreeMap::new();
+    let mut by_prefix: BTreeMap<String, BTreeMap<String, Entries>> = BTreeMap::new();
     for node in nodes {
         let entry = node.name.clone();
         let parts = parse(&entry)?;
         let attempt =
-            attempts.entry(parts["prefix"].to_owned()).or_default().entry(parts["time"].to_owned()).or_default();
+            by_prefix.entry(parts["prefix"].to_owned()).or_default().entry(parts["time"].to_owned()).or_default();
         match parts.name("file") {
             Some(name) => attempt.files.push((node, name.as_str().to_owned())),
             None => attempt.receipt = Some(node),
         }
     }
     let mut latest = Vec::new();
-    for (prefix, mut by_time) in attempts {
-        let (time, attempt) = by_time.pop_last()?;
-        let text = attempt.receipt.and_then(|node| node.text(1)).unwrap_or_default();
-        let receipt = Receipt { time: Moment::parse(&time), note: note_in(&text), ..Receipt::parse(&text, &prefix) };
-        latest.push((prefix, attempt.files, receipt));
+    for (prefix, by_time) in by_prefix {
+        let (mut all, mut notes, mut named) = (Vec::new(), Vec::new(), Receipt::default());
+        for (time, Entries { receipt, files }) in by_time {
+            let text = receipt.and_then(|node| node.text(1)).unwrap_or_default();
+            let receipt = Receipt::parse(&text, &prefix);
+            all.push(Attempt { time: Moment::parse(&time), files: receipt.restore_names(files) });
+            notes.push(note_in(&text));
+            if !receipt.name.is_empty() {
+                named = receipt;
+            }
+        }
+        latest.push((prefix, (all, notes.join("\n")), named));
     }
     // Titles and usernames may both hold underscores, so only a receipt shows for certain where the title ends.
     let mut titles: BTreeSet<String> = latest
@@ -68,12 +74,12 @@ pub fn hand_ins(nodes: Vec<Node>) -> Option<Vec<HandIn>> {
     if titles.is_empty() {
         titles.insert(shared_title(latest.iter().map(|(prefix, ..)| prefix.as_str())).to_owned());
     }
-    let hand_ins = latest.into_iter().map(|(prefix, files, receipt)| {
+    let hand_ins = latest.into_iter().map(|(prefix, (all, note), receipt)| {
         let after_title = || titles.iter().rev().find_map(|title| prefix.strip_prefix(title)).unwrap_or(&prefix);
         let username = receipt.username.as_deref().unwrap_or_else(after_title);
         let name = if receipt.name.is_empty() { username } else { &receipt.name };
         let person = Person::new(name, &[(IdentifierKind::Username, username)]);
-        HandIn::new(username.to_owned(), person, receipt.restore_names(files)).with_receipt(receipt.time, receipt.note)
+        attempts::hand_in(student(username.to_owned(), person, &note), &all)
     });
     Some(hand_ins.collect())
 }
@@ -116,15 +122,11 @@ impl Receipt {
         receipt
     }
 
-    fn restore_names(&self, files: Vec<(Node, String)>) -> Result<Vec<Node>, Refusal> {
-        if files.is_empty() {
-            let reason = "The latest attempt has no files attached; submit again with the program's source files.";
-            return Err(Refusal::Student(reason.to_owned()));
-        }
+    fn restore_names(&self, files: Vec<(Node, String)>) -> Vec<Node> {
         let restore = |(node, name): (Node, String)| {
             let original = self.original_names.get(&node.name).unwrap_or(&name);
             node.renamed(original)
         };
-        Ok(files.into_iter().map(restore).collect())
+        files.into_iter().map(restore).collect()
     }
 }

@@ -8,6 +8,7 @@ use super::{HandIn, typed_entry_only};
 use crate::base::text::pattern;
 use crate::intake::tree::Node;
 use crate::intake::{IdentifierKind, Person, Refusal, names};
+use crate::model::HandedIn;
 
 const UPLOAD: &str = r"_(?:(?<attachment>\d+)_(?<file>.+)|(?:text|link)\.html)$";
 /// A number with more digits is likelier to be a user id than the end of a group's name.
@@ -89,7 +90,7 @@ fn hand_in(user: &str, Uploads { name, late, files, is_inconsistent }: Uploads) 
         Ok(restore_names(files.into_values().collect()))
     };
     let mut hand_in = HandIn::new(id, person, files);
-    hand_in.student.late = late;
+    hand_in.student.handed_in = HandedIn::Flagged { is_late: late };
     hand_in
 }
 

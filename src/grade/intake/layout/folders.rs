@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::HandIn;
+use super::{HandIn, student};
 use crate::base::syntax::guess_extension;
 use crate::base::text::decode;
 use crate::intake::limits::{Allowance, FILE_BYTES};
 use crate::intake::tree::{Content, Node};
-use crate::intake::{IdentifierKind, Person, names};
+use crate::intake::{IdentifierKind, Person, Student, SubmittedFile, names};
 
 /// Names, without extension, that are found in a project and not in a list of students.
 const PROJECT_STEMS: &[&str] = &[
@@ -47,13 +47,15 @@ pub fn hand_ins(nodes: Vec<Node>) -> Vec<HandIn> {
             companions.extend(extras.extract_if(.., |node| !matches!(node.content, Content::Refused(_))));
         }
         for program in programs {
+            let entry = program.name.clone();
             let files = if program.is_folder() && !companions.is_empty() {
                 program.children().map(Cow::into_owned)
             } else {
                 Ok(vec![program])
             };
             let files = files.map(|files| files.into_iter().chain(companions.drain(..)).collect());
-            hand_ins.push(HandIn::new(label.clone(), Person::new(&label, &[(IdentifierKind::Label, &label)]), files));
+            let student = student(label.clone(), Person::new(&label, &[(IdentifierKind::Label, &label)]), "");
+            hand_ins.push(HandIn { student: Student { entry, ..student }, files });
         }
         hand_ins.extend(extras.iter().map(stray));
     }
@@ -61,8 +63,12 @@ pub fn hand_ins(nodes: Vec<Node>) -> Vec<HandIn> {
 }
 
 fn is_code_saved_as_text(node: &Node) -> bool {
-    let text = || node.read(&node.name, &mut Allowance::bytes(FILE_BYTES)).map(|file| decode(&file.bytes));
-    names::extension(&node.name) == "txt" && text().is_ok_and(|text| guess_extension(&text).is_some())
+    let file = || node.read(&node.name, &mut Allowance::bytes(FILE_BYTES));
+    names::extension(&node.name) == "txt" && file().is_ok_and(|file| is_code_as_text(&file))
+}
+
+pub fn is_code_as_text(file: &SubmittedFile) -> bool {
+    names::extension(&file.path) == "txt" && guess_extension(&decode(&file.bytes)).is_some()
 }
 
 /// Whether a loose entry cannot be a submission by itself.

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::HandIn;
+use super::attempts::{self, Attempt};
 use crate::intake::tree::Node;
-use crate::intake::{IdentifierKind, Person, Student, gather, names};
+use crate::intake::{IdentifierKind, Person, Student, names};
 use crate::model::Moment;
 
 const METADATA_MIB: u64 = 128;
@@ -33,17 +34,20 @@ pub fn hand_ins(nodes: Vec<Node>) -> Option<Vec<HandIn>> {
     for node in submissions {
         files.entry(number(&node.name)?).or_default().push(node);
     }
-    // Numbers grow with time, so a later submission by the same people replaces an earlier one.
-    let mut latest = BTreeMap::new();
+    // Numbers grow with time.
+    let mut by_people: BTreeMap<_, (Student, Vec<Attempt>)> = BTreeMap::new();
     for (number, files) in files {
         let Record { people, time } = submitters.get(&number).cloned().unwrap_or_default();
-        let student = Student { handed_in: time, ..student(number, people) };
-        let files = if files.is_empty() { Err(gather::empty()) } else { Ok(files) };
+        let student = student(number, people);
         let addresses: Vec<String> =
             student.people.iter().flat_map(|person| &person.identifiers).map(|known| known.value.clone()).collect();
-        latest.insert((student.id.clone(), addresses), HandIn { student, files });
+        by_people
+            .entry((student.id.clone(), addresses))
+            .or_insert((student, Vec::new()))
+            .1
+            .push(Attempt { time, files });
     }
-    Some(latest.into_values().collect())
+    Some(by_people.into_values().map(|(student, all)| attempts::hand_in(student, &all)).collect())
 }
 
 fn is_metadata(node: &Node) -> bool {

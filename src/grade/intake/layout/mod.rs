@@ -1,5 +1,6 @@
 //! Works out which course system wrote a download, and which files are whose.
 
+mod attempts;
 mod blackboard;
 mod brightspace;
 mod canvas;
@@ -11,7 +12,7 @@ mod unknown;
 use super::tree::{Content, Node};
 use super::{Person, Refusal, Student, junk};
 use crate::base::text::shorten;
-use crate::model::Moment;
+use crate::model::HandedIn;
 
 const MOST_WRAPPERS: usize = 3;
 const LONGEST_NOTE: usize = 10_000;
@@ -22,13 +23,15 @@ pub struct HandIn {
     pub files: Result<Vec<Node>, Refusal>,
 }
 
+/// `note` is what they wrote when they handed in.
+fn student(id: String, person: Person, note: &str) -> Student {
+    let note = shorten(note.trim(), LONGEST_NOTE);
+    Student { id, name: person.name.clone(), people: vec![person], note, ..Student::default() }
+}
+
 impl HandIn {
     fn new(id: String, person: Person, files: Result<Vec<Node>, Refusal>) -> Self {
-        Self { student: Student { id, name: person.name.clone(), people: vec![person], ..Student::default() }, files }
-    }
-
-    fn with_receipt(self, handed_in: Option<Moment>, note: String) -> Self {
-        Self { student: Student { handed_in, note: shorten(note.trim(), LONGEST_NOTE), ..self.student }, ..self }
+        Self { student: student(id, person, ""), files }
     }
 
     fn unrecognised(node: &Node, reason: String) -> Self {
@@ -78,6 +81,11 @@ pub fn recognise(mut nodes: Vec<Node>) -> (Layout, Vec<HandIn>) {
         .or_else(|| Some(("unknown layout", Some(unknown::WARNING), unknown::hand_ins(&nodes)?)))
         .unwrap_or_else(|| ("folders", None, folders::hand_ins(nodes)));
     hand_ins.extend(strays.iter().map(folders::stray));
+    // Among submissions that have a time, a stray's is missing.
+    if hand_ins.iter().any(|hand_in| hand_in.student.handed_in != HandedIn::Untimed) {
+        let untimed = hand_ins.iter_mut().filter(|hand_in| hand_in.student.handed_in == HandedIn::Untimed);
+        untimed.for_each(|hand_in| hand_in.student.handed_in = HandedIn::Unreadable);
+    }
     (Layout { name, warning }, hand_ins)
 }
 

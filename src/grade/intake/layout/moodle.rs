@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use regex_lite::Captures;
 
-use super::{HandIn, typed_entry_only};
+use super::{HandIn, student, typed_entry_only};
 use crate::base::text::pattern;
 use crate::intake::tree::Node;
 use crate::intake::{IdentifierKind, Person};
@@ -35,7 +35,7 @@ pub fn hand_ins(nodes: Vec<Node>) -> Option<Vec<HandIn>> {
         let unescaped = pattern!(r"(?:quot|lt|gt|#0?39);").replace_all(&name, "").replace("amp;", "&");
         let person = Person::new(&unescaped, &[(IdentifierKind::MoodleParticipant, &participant)]);
         let files = if files.is_empty() { Err(typed_entry_only()) } else { Ok(files) };
-        HandIn::new(format!("{name}_{participant}"), person, files).with_receipt(None, note)
+        HandIn { student: student(format!("{name}_{participant}"), person, &note), files }
     });
     Some(hand_ins.collect())
 }

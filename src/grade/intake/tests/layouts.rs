@@ -1,5 +1,10 @@
 use super::{Entries, folder, summary, zip};
 use crate::intake::Class;
+use crate::model::{HandedIn, Seen};
+
+fn open(path: &std::path::Path) -> anyhow::Result<Class> {
+    Class::open(path, &Default::default())
+}
 
 fn rows(class: &Class) -> Vec<String> {
     let students = class.students().iter().enumerate();
@@ -7,7 +12,7 @@ fn rows(class: &Class) -> Vec<String> {
 }
 
 fn zipped(entries: Entries) -> Class {
-    Class::open(&folder(&[("class.zip", &zip(entries))]).path().join("class.zip")).unwrap()
+    open(&folder(&[("class.zip", &zip(entries))]).path().join("class.zip")).unwrap()
 }
 
 /// The class must read the same zipped and unpacked, with and without a wrapper folder.
@@ -17,7 +22,7 @@ fn check(entries: Entries, layout: &str, expected: &[&str]) -> Class {
     let wrapped: Vec<_> = paths.iter().zip(entries).map(|(path, (_, bytes))| (path.as_str(), *bytes)).collect();
     for entries in [entries, &wrapped] {
         let unpacked = folder(entries);
-        for class in [zipped(entries), Class::open(unpacked.path()).unwrap()] {
+        for class in [zipped(entries), open(unpacked.path()).unwrap()] {
             assert_eq!(rows(&class), expected);
             assert_eq!(class.layout(), layout);
         }
@@ -63,7 +68,7 @@ fn blackboard_takes_the_latest_attempt_and_the_receipts_names() {
     let expected = [
         "a_sample: my game.py=new",
         "b_example: main.c=b",
-        "cy: The latest attempt has no files attached",
+        "cy: The submission is empty",
         "stray.py: `stray.py` is not named as Blackboard names submissions",
     ];
     assert_eq!(check(entries, "Blackboard", &expected).students()[0].name, "Ann Sample");
@@ -91,7 +96,11 @@ fn canvas_drops_only_its_own_suffixes() {
         "testdee_4: Only text or a link was entered, with no files",
         "testeve_5: The submission is empty",
     ];
-    let late: Vec<bool> = check(entries, "Canvas", &expected).students().iter().map(|student| student.late).collect();
+    let late: Vec<bool> = check(entries, "Canvas", &expected)
+        .students()
+        .iter()
+        .map(|student| student.handed_in == HandedIn::Flagged { is_late: true })
+        .collect();
     assert_eq!(late, [true, true, false, false, false, false]);
 }
 
@@ -162,17 +171,20 @@ fn brightspace_takes_the_latest_program_in_folders_or_flat() {
         ("3-77 - Test Cy 100200300- 10 févr. 2026 08 h 00/a.c", b"new"),
         ("4-77 - Dee - 28 févr. 2026 0800/a.c", b"x"),
         ("4-77 - Dee - 1 avr. 2026 0800/a.c", b"y"),
+        ("6-77 - Gus - 28 Xyzzy 2026 0800/a.c", b"x"),
+        ("6-77 - Gus - 1 Plugh 2026 0800/a.c", b"y"),
         ("5-77 - Team 1 - Eve - 2026-01-09 0800 - a.c", b"old"),
         ("5-77 - Team 1 - Flo - 2026-01-10 0700 - a.c", b"new"),
     ];
     let expected = [
         "Ann Sample_1: game.c=new report.pdf=r",
         "Bo Ex-Ample_2: main.c=m my - 2026 10.c=b",
-        "Dee_4: The dates of the attempts cannot be read",
+        "Dee_4: a.c=y",
+        "Gus_6: The dates of the attempts cannot be read",
         "Team 1_5: a.c=new",
         "Test Cy_3: a.c=new",
     ];
-    assert_eq!(check(entries, "Brightspace", &expected).students()[4].people[0].identifiers[0].value, "100200300");
+    assert_eq!(check(entries, "Brightspace", &expected).students()[5].people[0].identifiers[0].value, "100200300");
 }
 
 #[test]
@@ -206,7 +218,7 @@ fn a_path_that_is_twice_in_a_zip_stops_only_its_student() {
     let root = folder(&[("class.zip", &bytes)]);
     let clash = "`a.c` clashes with another file or folder of the same name";
     let path = root.path().join("class.zip");
-    assert_eq!(rows(&Class::open(&path).unwrap()), [format!("ann: {clash}"), "bob: a.c=b".into()]);
+    assert_eq!(rows(&open(&path).unwrap()), [format!("ann: {clash}"), "bob: a.c=b".into()]);
     assert_eq!(summary(crate::intake::single(&path)), clash);
 }
 
@@ -281,10 +293,59 @@ fn ids_are_safe_and_distinct() {
 }
 
 #[test]
+fn the_latest_program_counts_with_its_own_time() {
+    let (program, report) = (zip(&[("a.c", b"old")]), zip(&[("r.pdf", b"r")]));
+    let code = b"#include <stdio.h>\nint main(void) {\n    printf(\"hi\");\n    return 0;\n}\n";
+    // What follows `a.c` of day 1, and then the files, the day that counts, and whether an attempt was empty.
+    let cases: [(Entries, &str, u32, bool); 7] = [
+        (&[("a.c", b"new")], "a.c", 2, false),
+        (&[("r.pdf", b"r"), ("shot.png", b"p")], "a.c r.pdf shot.png", 1, false),
+        (&[("hw.zip", &report)], "a.c r.pdf", 1, false),
+        (&[("b.txt", code)], "b.txt", 2, false),
+        (&[("a.c", b"")], "a.c", 1, true),
+        (&[("hw.zip", &zip(&[]))], "a.c", 1, true),
+        (&[("a.c", b""), ("r.pdf", b"r")], "a.c r.pdf", 1, true),
+    ];
+    let systems: [fn(u32, &str) -> String; 2] = [
+        |day, file| format!("HW_ann_attempt_2026-01-0{day}-09-00-00_{file}"),
+        |day, file| format!("1-7 - Ann - Jan {day}, 2026 900 AM/{file}"),
+    ];
+    for (later, files, day, has_empty_attempt) in cases {
+        for (name, first) in
+            systems.iter().flat_map(|name| [(name, ("a.c", &b"old"[..])), (name, ("hw.zip", &program))])
+        {
+            let named: Vec<_> = later
+                .iter()
+                .map(|(file, bytes)| (name(2, file), *bytes))
+                .chain([(name(1, first.0), first.1)])
+                .collect();
+            let class = zipped(&named.iter().map(|(name, bytes)| (name.as_str(), *bytes)).collect::<Vec<_>>());
+            let (student, loaded) = (&class.students()[0], class.load(0).unwrap().files);
+            assert_eq!(loaded.iter().map(|file| &*file.path).collect::<Vec<_>>().join(" "), files, "{named:?}");
+            assert_eq!(loaded[0].bytes == b"old", day == 1, "{named:?}");
+            assert_eq!(student.handed_in.time().unwrap().to_string(), format!("2026-01-0{day} 09:00"));
+            assert_eq!(student.has_empty_attempt, has_empty_attempt, "{named:?}");
+        }
+    }
+}
+
+#[test]
+fn whoever_was_graded_first_keeps_the_id() {
+    let (first, both) = (zipped(&[("ann.py", b"1"), ("bob.py", b"b")]), folder(&[("ann.c", b"2"), ("ann.py", b"1")]));
+    let plain = |entry: &str, fingerprint: String| {
+        let class = Class::open(both.path(), &[("ann".into(), Seen { entry: entry.into(), fingerprint })].into());
+        rows(&class.unwrap()).into_iter().find(|row| row.starts_with("ann:"))
+    };
+    assert_eq!(plain("ann.py", "before a resubmission".into()).unwrap(), "ann: ann.py=1");
+    assert_eq!(plain("ann", first.load(0).unwrap().fingerprint()).unwrap(), "ann: ann.py=1");
+    assert_eq!(plain("ann.zip", "neither's".into()), None);
+}
+
+#[test]
 fn what_is_no_class_is_an_error() {
     let root = folder(&[("empty/", b""), ("class.zip", b"cut short")]);
     for (name, cause) in [("empty", "no submissions"), ("class.zip", "not a readable zip"), ("absent", "cannot read")] {
-        assert!(Class::open(&root.path().join(name)).is_err_and(|error| error.to_string().contains(cause)));
+        assert!(open(&root.path().join(name)).is_err_and(|error| error.to_string().contains(cause)));
     }
 }
 
@@ -309,10 +370,10 @@ fn the_time_and_the_students_note_are_kept_where_the_download_has_them() {
         (&[("Ann_1_assignsubmission_onlinetext/onlinetext.html", b"<body><p>a &lt; b</p>c</body>")], "|a < b\nc"),
     ];
     for (entries, expected) in downloads {
-        let class = Class::open(folder(entries).path()).unwrap();
+        let class = open(folder(entries).path()).unwrap();
         let student = &class.students()[0];
         assert_eq!(
-            format!("{}|{}", student.handed_in.map(|time| time.to_string()).unwrap_or_default(), student.note),
+            format!("{}|{}", student.handed_in.time().map(|time| time.to_string()).unwrap_or_default(), student.note),
             expected
         );
     }

@@ -24,7 +24,7 @@ use scored::{Given, Scored};
 pub use steps::{CHANGED, Step};
 
 use crate::base::files;
-use crate::model::{ByHand, Place, Remark, Rubric, Student};
+use crate::model::{ByHand, HandedIn, Moment, Place, Remark, Rubric, Seen, Student};
 
 pub const POINTS_FILE: &str = "points.csv";
 
@@ -36,6 +36,8 @@ pub struct Store<'a> {
     remarks: Remarks,
     scored: Scored,
     edits: Edits,
+    /// What `handed_in` says of those in this class, by index.
+    typed_times: BTreeMap<usize, Moment>,
     /// What was found and done, if an older copy of `points.csv` was saved over the desk's.
     pub restored: Vec<String>,
 }
@@ -43,6 +45,11 @@ pub struct Store<'a> {
 fn given_remark(number: u32, place: &Option<Place>) -> Given {
     let value = place.as_ref().map(|place| format!("{}:{}", place.file, place.line));
     Given { what: format!("remark {number}"), value: value.unwrap_or_default() }
+}
+
+/// All who have been graded in this folder, by id.
+pub fn seen_before(folder: &Path) -> Result<BTreeMap<String, Seen>> {
+    Ok(Scored::read(folder)?.seen())
 }
 
 impl<'a> Store<'a> {
@@ -57,14 +64,30 @@ impl<'a> Store<'a> {
             .with_context(|| path.display().to_string())?;
         let restore = |(index, student): (usize, &Student)| edits.restore(&mut points, index, &student.id);
         let restored = students.iter().enumerate().flat_map(restore).collect();
-        Ok(Store { folder: folder.to_owned(), students, points, remarks, scored, edits, restored })
+        let typed =
+            |(index, student): (usize, &Student)| Some((index, *rubric.late.as_ref()?.handed_in.get(&student.id)?));
+        let typed_times = students.iter().enumerate().filter_map(typed).collect();
+        Ok(Store { folder: folder.to_owned(), students, points, remarks, scored, edits, typed_times, restored })
+    }
+
+    /// A time that did not come with the files, and so may outlive them.
+    fn separate_time(&self, index: usize) -> Option<Moment> {
+        match (self.typed_times.get(&index), self.students[index].handed_in) {
+            (Some(&time), _) | (None, HandedIn::InWorksheet(time)) => Some(time),
+            _ => None,
+        }
     }
 
     /// Takes each student's fingerprint, or `None` where the files could not be read.
     pub fn tie_to_files(&mut self, fingerprints: &[Option<String>]) {
         for (index, files) in fingerprints.iter().enumerate() {
             if let Some(files) = files {
-                self.scored.update(&self.students[index].id, files, &self.given(index));
+                let student = &self.students[index];
+                if let Some(time) = self.separate_time(index) {
+                    self.scored.note_time(&student.id, time, self.typed_times.contains_key(&index), files);
+                }
+                self.scored.note_entry(student);
+                self.scored.update(&student.id, files, &self.given(index));
             }
         }
     }
@@ -127,12 +150,19 @@ impl<'a> Store<'a> {
     }
 
     pub fn of(&self, index: usize) -> ByHand {
-        let mut by_hand = ByHand { is_resubmitted: !self.earlier(index).is_empty(), ..ByHand::default() };
+        let mut by_hand = ByHand {
+            is_resubmitted: !self.earlier(index).is_empty(),
+            has_outdated_time: self
+                .separate_time(index)
+                .is_some_and(|time| self.scored.is_outdated(&self.students[index].id, time)),
+            is_anyone_timed: !self.typed_times.is_empty(),
+            ..ByHand::default()
+        };
         for column in self.points.cells[index].keys() {
             let cell = self.cell(index, column);
             match (self.points.columns.item(column), column.as_str()) {
                 (None, FEEDBACK) => cell.clone_into(&mut by_hand.feedback),
-                (None, ADJUST) => by_hand.adjust = cell.parse().unwrap_or(0.0),
+                (None, ADJUST) => by_hand.adjust = cell.parse().ok(),
                 _ => by_hand.points.extend(cell.parse().ok().map(|points| (column.clone(), points))),
             }
         }

@@ -8,12 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::files;
 use crate::base::toml_file::TomlFile;
+use crate::model::{Moment, Seen, Student};
 
 pub const SCORED_FILE: &str = "scored.toml";
 const FORMAT: i64 = 1;
 const HEADING: &str = "\
 # The files that each student was last graded on. When other files come, what a person had given is listed as
 # [[earlier.STUDENT]] and does not count. To let it count for the new files, delete its entry.
+# A time under [times] is tied to the files that it was given for in the same way.
 ";
 
 /// One thing that a person gave: a column and its cell, or a remark and its place.
@@ -31,15 +33,27 @@ pub struct Earlier {
     pub files: String,
 }
 
+/// When a student handed in, by the teacher's word or by a worksheet.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Time {
+    time: String,
+    files: String,
+}
+
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scored {
     format: i64,
-    /// These two go by student.
+    /// These all go by student.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     earlier: BTreeMap<String, Vec<Earlier>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    times: BTreeMap<String, Time>,
     #[serde(default)]
     pub files: BTreeMap<String, String>,
+    /// Only where the id is the start of a longer name, as `ann` is of `ann.py`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    entries: BTreeMap<String, String>,
     #[serde(skip)]
     is_changed: bool,
 }
@@ -61,6 +75,33 @@ impl Scored {
 
     pub fn students(&self) -> HashSet<&str> {
         self.files.keys().map(String::as_str).collect()
+    }
+
+    pub fn seen(&self) -> BTreeMap<String, Seen> {
+        let seen = |(id, files): (&String, &String)| {
+            (id.clone(), Seen { entry: self.entries.get(id).unwrap_or(id).clone(), fingerprint: files.clone() })
+        };
+        self.files.iter().map(seen).collect()
+    }
+
+    pub fn note_entry(&mut self, Student { id, entry, .. }: &Student) {
+        let entry = Some(entry).filter(|&entry| entry != id && entry.starts_with(id));
+        self.is_changed |= put(&mut self.entries, id, entry.cloned());
+    }
+
+    /// Comes before `update`. A time that the teacher typed is for the files that they last saw, whereas a new
+    /// worksheet comes with the new files.
+    pub fn note_time(&mut self, student: &str, time: Moment, is_typed: bool, files: &str) {
+        let time = time.to_string();
+        if self.times.get(student).is_none_or(|noted| noted.time != time) {
+            let files = self.files.get(student).filter(|_| is_typed).map_or(files, String::as_str).to_owned();
+            self.is_changed |= put(&mut self.times, student, Some(Time { time, files }));
+        }
+    }
+
+    pub fn is_outdated(&self, student: &str, time: Moment) -> bool {
+        let noted = self.times.get(student).filter(|noted| noted.time == time.to_string());
+        noted.is_some_and(|noted| self.files.get(student) != Some(&noted.files))
     }
 
     pub fn earlier(&self, student: &str) -> &[Earlier] {
@@ -90,4 +131,13 @@ impl Scored {
         earlier.retain(|earlier| earlier.files != files);
         self.set_earlier(student, earlier);
     }
+}
+
+/// Says whether that changed anything.
+fn put<T: Clone + PartialEq>(table: &mut BTreeMap<String, T>, student: &str, value: Option<T>) -> bool {
+    let before = match value.clone() {
+        Some(value) => table.insert(student.to_owned(), value),
+        None => table.remove(student),
+    };
+    before != value
 }

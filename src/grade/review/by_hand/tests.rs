@@ -86,7 +86,7 @@ fn a_mistake_gets_its_line_and_a_remedy() {
 fn feedback_and_adjust_are_read_and_comments_are_not() {
     let students = class(&["a"]);
     let folder = Folder::with("student,Adjust,Feedback,comment,note\na,−0.5,\"'- Good,\nbut long\",secret,7\n");
-    let expected = ByHand { adjust: -0.5, feedback: "- Good,\nbut long".into(), ..ByHand::default() };
+    let expected = ByHand { adjust: Some(-0.5), feedback: "- Good,\nbut long".into(), ..ByHand::default() };
     assert_eq!(folder.open(&students, "1").unwrap().of(0), expected);
 }
 
@@ -131,7 +131,7 @@ fn what_was_given_belongs_to_its_files() {
     let points = [("style".to_owned(), 2.0)].into();
     assert_eq!(given("2"), ByHand { points, is_resubmitted: true, ..ByHand::default() });
     folder.write(SCORED_FILE, "format = 1\n[files]\na = '2'\n");
-    assert_eq!((given("2").adjust, given("2").is_resubmitted), (-1.0, false));
+    assert_eq!((given("2").adjust, given("2").is_resubmitted), (Some(-1.0), false));
 }
 
 #[test]
