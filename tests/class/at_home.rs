@@ -147,3 +147,15 @@ fn a_function_is_never_called_undefined_for_the_parsers_fault() {
     assert_eq!(standings, ["6 graded", "2 pending", "2 graded"]);
     assert_lacks(&course.read("hw5/results/huge.txt"), "not defined");
 }
+
+#[test]
+fn a_path_on_the_students_own_disk_waits_for_a_person() {
+    if has(&["gcc", "python3"]) {
+        let course = lab("print(6 * 7)", "", "");
+        course.write("class/path.py", r"print(open(r'C:\Users\ann\answer.txt').read())");
+        course.write("class/comment.py", "# 'C:/Users/ann/answer.txt'\nprint('A:\\n' + 1)");
+        course.grade();
+        assert_eq!([course.standing("path"), course.standing("comment")], ["1 pending", "1 graded"]);
+        assert_has(&course.read("hw5/results/path.txt"), "on its author's own computer");
+    }
+}

@@ -20,10 +20,13 @@ pub fn of_course() -> Option<&'static Encoding> {
 
 /// A byte-order mark overrules this when the file is decoded.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    of_course().filter(|_| str::from_utf8(bytes).is_err()).unwrap_or_else(|| {
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
+    of_course().unwrap_or_else(|| {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(bytes, true);
-        detector.guess(None, Utf8Detection::Allow)
+        detector.guess(None, Utf8Detection::Deny)
     })
 }
 

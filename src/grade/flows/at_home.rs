@@ -63,17 +63,23 @@ impl Examiner<'_> {
 fn conditions(spec: &Spec, submission: &Submission, sources: &[Source]) -> Vec<Condition> {
     let cases = || spec.cases.iter().chain(&spec.driven);
     let given = cases().flat_map(|case| &case.setup.files).map(|file| &*file.bytes);
-    let is_data = |path: &String| !is_source(path) && Some(path) != submission.report.as_ref();
-    let own = submission.files.iter().filter(|file| is_data(&file.path)).map(|file| &*file.bytes);
+    let code: String = sources.iter().map(|source| source.text.to_lowercase()).collect();
+    let is_opened =
+        |path: &str| !is_source(path) && code.contains(&path.rsplit('/').next().unwrap_or(path).to_lowercase());
+    let own = submission.files.iter().filter(|file| is_opened(&file.path)).map(|file| &*file.bytes);
     let has_old_files = given.chain(own).any(|bytes| !bytes.contains(&0) && code_page_of(bytes).is_some());
     let has_decimal_commas = || {
         let mut texts = cases().flat_map(|case| case.input.iter().chain(&case.golden.screens).chain(&case.setup.args));
         spec.game.is_none() && texts.any(|text| pattern!(r"\d,\d").is_match(text))
     };
+    let other_char_size = match code_page::chosen(sources, &spec.recipe) {
+        Some(_) => "as UTF-8",
+        None => "in the code page that it was saved in",
+    };
     let all: [(bool, Condition); 4] = [
         (
             spec.recipe.run.is_none() && code_page::of_strings(sources).is_some(),
-            ("in the other of UTF-8 and its own code page", |spec| spec.recipe.home.other_char_size = true),
+            (other_char_size, |spec| spec.recipe.home.other_char_size = true),
         ),
         (has_old_files, ("with its data files in UTF-8", convert_data_files)),
         (

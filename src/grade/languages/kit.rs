@@ -11,7 +11,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use include_dir::{Dir, include_dir};
 use rustix::fs::{StatVfsMountFlags, statvfs};
 
-use super::toolchain::Toolchain;
+use super::native::C;
+use super::toolchain::{self, Toolchain};
 use crate::run::{scratch, tree};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/grade/languages/kit");
@@ -102,14 +103,15 @@ pub fn native_support(compiler: &Toolchain) -> Result<&'static Path> {
     once(&OBJECT, || compile(compiler, &["-c", "-fPIC", "-x", "c", "support.c", "-o", "support.o"], "support.o"))
 }
 
-/// The library that finds files and locales as Windows does. `None` if the scratch folder may hold no programs.
-pub fn home_library(compiler: &Toolchain) -> Result<Option<&'static Path>> {
+/// The library that finds files and locales as Windows does. `None` if it cannot be compiled, or could not be loaded.
+pub fn home_library() -> Option<&'static Path> {
     static LIBRARY: Once = OnceLock::new();
-    if statvfs(folder()?)?.f_flag.contains(StatVfsMountFlags::NOEXEC) {
-        return Ok(None);
-    }
-    let arguments = ["-shared", "-fPIC", "-w", "home.c", "-o", "libttt-home.so", "-ldl"];
-    once(&LIBRARY, || compile(compiler, &arguments, "libttt-home.so")).map(Some)
+    let make = || {
+        ensure!(!statvfs(folder()?)?.f_flag.contains(StatVfsMountFlags::NOEXEC), "TMPDIR may hold no programs");
+        let arguments = ["-shared", "-fPIC", "-w", "home.c", "-o", "libttt-home.so", "-ldl"];
+        compile(toolchain::find(&C)?, &arguments, "libttt-home.so")
+    };
+    once(&LIBRARY, make).ok()
 }
 
 /// The class path of the warm JVM.

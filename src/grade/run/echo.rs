@@ -5,6 +5,9 @@ use std::collections::BTreeSet;
 use super::screen::Screen;
 use crate::base::text::pattern;
 
+/// In lines.
+const TALLEST_PROMPT: usize = 20;
+
 /// `output` followed the last key of `typed`, and `prompt` is what the screen showed before the first.
 ///
 /// A prompt library erases its line and draws the whole prompt again, as in `ESC[2K` `\nAge: 4`. That shows nothing
@@ -23,10 +26,27 @@ pub fn is_only_echo(output: &[u8], prompt: &str, typed: &str) -> bool {
         let without_keys = line.strip_suffix(typed.trim()).unwrap_or_else(|| line.trim_end_matches(['*', '•']));
         was_shown(line) || was_shown(without_keys.trim_end())
     };
-    let output = String::from_utf8_lossy(output);
-    pattern!(r"\A[^\n]*\x1b\[(0?J|[02]?K)").is_match(&output)
-        && !pattern!(r"\x1b\[[\d;]*[Hf]").is_match(&output)
-        && screen.new_text().lines().map(str::trim).all(is_old)
+    draws_over_its_line(&String::from_utf8_lossy(output)) && screen.new_text().lines().map(str::trim).all(is_old)
+}
+
+/// How many bytes at the start of what followed Enter only end the line, or show the prompt and the entry once more,
+/// as in `ESC[2K` `✔ Age … 42\n`.
+pub fn of_enter(output: &[u8], prompt: &str, typed: &str) -> usize {
+    let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
+    let (prompt, typed) = (letters(prompt), letters(typed));
+    let is_echo = |&end: &usize| {
+        let (mut screen, text) = (Screen::default(), String::from_utf8_lossy(&output[..end]));
+        screen.write(&output[..end]);
+        let shown = letters(&screen.new_text());
+        let repeats = shown.strip_suffix(&typed).is_some_and(|old| !old.is_empty() && prompt.contains(old));
+        pattern!(r"\A(?:\r|\x1b\[\?\d+[hl])*\n\z").is_match(&text) || (repeats && draws_over_its_line(&text))
+    };
+    let line_ends = (1..=output.len()).filter(|&end| output[end - 1] == b'\n');
+    line_ends.take(TALLEST_PROMPT).find(is_echo).unwrap_or(0)
+}
+
+fn draws_over_its_line(output: &str) -> bool {
+    pattern!(r"\A[^\n]*\x1b\[(0?J|[02]?K)").is_match(output) && !pattern!(r"\x1b\[[\d;]*[Hf]").is_match(output)
 }
 
 #[cfg(test)]
@@ -48,6 +68,18 @@ mod tests {
             ("\r\x1b[KChoice: 12\nGoodbye\n", false),
         ] {
             assert_eq!(is_only_echo(output.as_bytes(), prompt, "12"), is_echo, "{output:?}");
+        }
+    }
+
+    #[test]
+    fn enter_may_draw_the_prompt_once_more_but_an_answer_stays() {
+        for (output, left) in [
+            ("\r\nAge 42\n", "Age 42\n"),
+            ("\x1b[2K\x1b[G✔ Your\nage … 42\nOld\n", "Old\n"),
+            ("Your age 42\n", "Your age 42\n"),
+            ("\x1b[2K\rAge in a year 42\n", "\x1b[2K\rAge in a year 42\n"),
+        ] {
+            assert_eq!(&output[of_enter(output.as_bytes(), "? Your\nage (18) › ", "42")..], left);
         }
     }
 }

@@ -18,7 +18,6 @@ use super::terminal::{END_OF_INPUT, Terminal};
 use super::waiting::{Interest, interest_in};
 use super::wire::{self, Announcement, Wire};
 use super::{CrashReader, Stopwatch, WaitDetection, crash, echo};
-use crate::base::text::pattern;
 use crate::model::{Limit, Limits, Step, Stop};
 
 /// Redrawing in place shows the whole screen again, so a few bytes of output can make much text.
@@ -189,9 +188,7 @@ impl Session {
         self.game.output.clear();
         self.press(b"\r", b"\n")?;
         let event = self.next_event(sandbox, self.is_quick)?;
-        let output = String::from_utf8_lossy(&self.game.output);
-        let echo_of_enter = pattern!(r"\A(?:\r|\x1b\[\?\d+[hl])*\n").find(&output).map_or(0, |echo| echo.end());
-        self.game.output.drain(..echo_of_enter);
+        self.game.output.drain(..echo::of_enter(&self.game.output, &prompt, line));
         self.conclude(sandbox, event, false)
     }
 

@@ -103,6 +103,7 @@ fn an_equation_keeps_its_meaning() {
         (fraction("a+b", "2c"), "(a+b)/(2c)"),
         (m("box", "2") + &fraction("1", "2"), "2(1/2)"),
         (power("n", "2"), "n²"),
+        (m("box", "n") + r#"<m:r><m:rPr><m:sty m:val="p"/></m:rPr><m:t>log</m:t></m:r>"# + &m("box", "n"), "n log n"),
         (power(&m("d", &m("e", "a+b")), "k+1"), "(a+b)^(k+1)"),
         (m("rad", &(m("deg", "3") + &m("e", "x+1"))), "³√(x+1)"),
         (m("nary", &sum), "∑ᵢ₌₁ⁿ i"),

@@ -7,18 +7,17 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::native::C;
-use super::{Language, Source, kit, toolchain};
+use super::{Language, Source, kit};
 use crate::base::encoding::{code_page_of, decode, of_course};
+use crate::base::syntax::TokenKind;
 use crate::base::text::{one_line, pattern};
-use crate::model::{Doubt, Recipe, Submission, SubmittedFile, is_dependency};
+use crate::model::{Doubt, Recipe, Submission, SubmittedFile, is_dependency, is_source};
 
 /// What a program's environment needs besides the usual. Its build gets none of it.
 pub(super) fn environment(submission: &Submission, recipe: &Recipe) -> Result<Vec<(&'static str, String)>> {
     let mut environment = locale::environment(submission, recipe)?;
     if needs_the_library(submission)
-        && let Ok(compiler) = toolchain::find(&C)
-        && let Some(library) = kit::home_library(compiler)?
+        && let Some(library) = kit::home_library()
     {
         // By its bare name, since this variable cannot hold a path with a space.
         environment.push(("LD_PRELOAD", library.file_name().unwrap_or_default().display().to_string()));
@@ -29,22 +28,21 @@ pub(super) fn environment(submission: &Submission, recipe: &Recipe) -> Result<Ve
 
 /// Most programs open no file and set no locale, and start sooner without `kit/home.c`.
 fn needs_the_library(submission: &Submission) -> bool {
-    let sign = pattern!(r#"(?i)open|file|fstream|locale|require|\.[a-z]{2,4}["'`]"#);
-    code_files(submission).next().is_none() || code_files(submission).any(|file| sign.is_match(&decode(&file.bytes)))
+    let sign = pattern!(r#"(?i)open|file|fstream|locale|require\(.\.|\.[a-z]{2,4}["'`]"#);
+    code_files(submission).any(|file| sign.is_match(&decode(&file.bytes)))
 }
 
 fn code_files(submission: &Submission) -> impl Iterator<Item = &SubmittedFile> {
-    let is_code = |path: &str| Language::of_file(path).is_some() || path.to_ascii_lowercase().ends_with(".ipynb");
+    let is_code = |path: &str| Language::of_file(path).is_some() || is_source(path);
     submission.files.iter().filter(move |file| is_code(&file.path) && !is_dependency(&file.path))
 }
 
 /// Why a failure of this program may be ours, if it may.
 pub fn doubt(submission: &Submission, sources: &[Source], recipe: &Recipe, is_built: bool) -> Option<Doubt> {
-    let lacking = |tool: &str, need: &str| Doubt {
-        reason: format!("It fails here, where {need}. Install {tool}, and grade again."),
+    let lacking = |what: &str, remedy: &str| Doubt {
+        reason: format!("It fails, but this machine {what}. Install {remedy}, and grade again."),
         ..Doubt::missing_package(None, String::new())
     };
-    let has_library = || toolchain::find(&C).and_then(kit::home_library).is_ok_and(|library| library.is_some());
     let reason = if let Some(file) = code_files(submission).find(|file| may_be_misread(&file.bytes)) {
         format!(
             "It fails, but {} may have been read in the wrong encoding. Name the course's `encoding`.",
@@ -52,14 +50,25 @@ pub fn doubt(submission: &Submission, sources: &[Source], recipe: &Recipe, is_bu
         )
     } else if let Some(source) = sources.iter().find(|source| !source.is_parsed && !is_built) {
         format!("It does not build, but {} is too long or tangled for the grader to prepare.", one_line(&source.path))
-    } else if is_built && !sources.is_empty() && needs_the_library(submission) && !has_library() {
-        return Some(lacking("gcc, let TMPDIR hold programs", "file names are not found as on Windows"));
-    } else if is_built && locale::is_lacking(submission, recipe) {
-        return Some(lacking("the package `locales`", "it has no locale"));
+    } else if !is_built {
+        return None;
+    } else if let Some(path) = sources.iter().find_map(path_at_home) {
+        format!("It fails, but it names a file on its author's own computer: {}", one_line(path))
+    } else if needs_the_library(submission) && kit::home_library().is_none() {
+        return Some(lacking("cannot find a file by its name as Windows does", "gcc, let TMPDIR hold programs"));
+    } else if locale::is_lacking(submission, recipe) {
+        return Some(lacking("cannot give it a locale", "the package `locales`"));
     } else {
         return None;
     };
     Some(Doubt::new(None, reason, String::new()))
+}
+
+/// Such as `"C:/Users/ann/scores.txt"`. Only a person can say what that should cost.
+fn path_at_home(source: &Source) -> Option<&str> {
+    let absolute = pattern!(r#"^\w?["'`]([A-Za-z]:[\\/]|/Users/|/home/).{1,200}(\.\w{2,4}|/|\\\\)["'`]$"#);
+    let mut strings = source.syntax()?.tokens().into_iter().filter(|token| token.kind == TokenKind::Quoted);
+    strings.find(|string| absolute.is_match(string.text)).map(|string| string.text)
 }
 
 /// A few East Asian characters are too little to tell an encoding by, and many end in the byte of a backslash, as 表
