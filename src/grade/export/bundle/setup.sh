@@ -12,11 +12,11 @@ if command -v apt-get >/dev/null; then
     offered() { apt-cache search --names-only "^$1\$" | cut -d ' ' -f 1 | newest; }
     java=$(offered 'openjdk-[0-9]+-jdk-headless')
     rustc=$(offered 'rustc(-web|-1\.[0-9]+)?')
-    apt-get install -y --no-install-recommends gcc g++ libc6-dev make python3 nodejs \
+    apt-get install -y --no-install-recommends gcc g++ libc6-dev make python3 nodejs locales \
         "$java" "$rustc" "${rustc/rustc/cargo}"
 else
     java=$(dnf repoquery --quiet --queryformat '%{name}\n' 'java-[0-9]*-openjdk-devel' | newest)
-    dnf install -y gcc gcc-c++ make python3 nodejs "$java" rust cargo
+    dnf install -y gcc gcc-c++ make python3 nodejs glibc-locale-source "$java" rust cargo
 fi
 
 # A grader that cannot start should fail the image's build, not every submission.
