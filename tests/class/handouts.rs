@@ -27,13 +27,13 @@ impl Course {
 fn a_wrong_guess_at_the_prompts_is_told_and_can_be_mended() {
     let course = Course::empty();
     course.write("run.txt", "Side:\u{a0}3\r\nSquare: 9\r\nCube: 27\r\n");
-    assert_has(&course.notes(&["init", "hw5", "--sample", "run.txt"]), "`Square: 9` was taken for a prompt");
+    assert_has(&course.notes(&["init", "hw5", "--sample", "run.txt"]), "`Square: 9` was taken for input");
     assert_has(&course.refused(&["class", "hw5", "class"]), "cargo insta review");
     assert_has(
         &course.refused(&["record", "hw5", "--sample", "run.txt", "--prompt", "Edge:"]),
         "no line of a sample has",
     );
-    assert_lacks(&course.notes(&["record", "hw5", "--sample", "run.txt", "--prompt", "Side:"]), "ambiguous");
+    assert_lacks(&course.notes(&["record", "hw5", "--sample", "run.txt", "--prompt", "Side:"]), "taken for input");
     assert_eq!(course.read("hw5/fixtures/run.txt"), "3\n");
     assert_has(&course.read("hw5/snapshots/run.snap.new"), "Side: «3»");
     course.accept_transcripts();
@@ -53,6 +53,27 @@ fn a_wrong_guess_at_the_prompts_is_told_and_can_be_mended() {
     for student in ["wrong", "crashes", "stops-short"] {
         assert_eq!(course.cells(student, &["score"]), "1", "{student}");
     }
+}
+
+#[test]
+fn a_sample_is_shown_as_it_was_read_and_its_copy_can_be_corrected() {
+    let course = Course::empty();
+    course.write("run.txt", "Fall 1\nSide: 3\nSquare: 9\nCube: 27\nFall 2\nSide: 2\nSquare: 4\nCube: 8\n");
+    let shown = course.run(&["init", "hw5", "--sample", "run.txt"]);
+    assert_has(&shown, "run.txt was read as 2 runs");
+    assert_has(&shown, "=== left out ===\n  Fall 2\n  === run ===\n  Side: «2»\n  Square: «4»\n  Cube: 8\n");
+    assert_has(&shown, "ttt-grade record hw5 --sample hw5/samples/run.txt");
+
+    let corrected = course.read("hw5/samples/run.txt").replace("«9»", "9").replace("«4»", "4");
+    course.write("hw5/samples/run.txt", &corrected);
+    assert_has(&course.run(&["record", "hw5", "--sample", "run.txt"]), "is left as it is");
+    assert_eq!(course.notes(&["record", "hw5", "--sample", "hw5/samples/run.txt"]), "");
+    assert_eq!(course.read("hw5/samples/run.txt"), corrected);
+    assert_eq!(["1", "2"].map(|run| course.read(&format!("hw5/fixtures/run-{run}.txt"))), ["3\n", "2\n"]);
+    course.accept_transcripts();
+    course.hand_in_script("right", AREA);
+    course.grade();
+    assert_eq!(course.standing("right"), "3 graded");
 }
 
 #[test]

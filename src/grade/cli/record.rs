@@ -10,7 +10,8 @@ use crate::flows::record::{self, Recorded, Request};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ttt-grade record lab2 && cd lab2 && cargo insta review
-  ttt-grade record lab2 --sample sample-run.txt --prompt Width: --prompt Height:")]
+  ttt-grade record lab2 --sample sample-run.txt
+  ttt-grade record lab2 --sample lab2/samples/sample-run.txt   # once you have corrected it")]
 pub struct Arguments {
     folder: PathBuf,
     #[command(flatten)]
@@ -31,10 +32,11 @@ pub struct Samples {
 }
 
 impl Samples {
-    /// Prints the notes of what was done.
+    /// Prints how the samples were read, and the notes of what was done.
     pub fn with_request(&self, act: impl FnOnce(Request) -> Result<Recorded>) -> Result<Recorded> {
         let confine = |limits: &mut _| self.confinement.apply(limits);
         let recorded = act(Request { samples: &self.sample, prompts: &self.prompt, confine: &confine })?;
+        super::print(&printable(&recorded.readings))?;
         recorded.notes.iter().for_each(|note| super::note(note));
         Ok(recorded)
     }

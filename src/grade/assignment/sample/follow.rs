@@ -9,8 +9,6 @@ use crate::model::{CLEARED, Pace, Program, Stop, Transcript};
 
 /// How many lines more than the reference a sample may show before a prompt.
 const MOST_EXTRA_LINES: usize = 30;
-/// From 0 to 1: a prompt that is this like the reference's stands for it.
-const ALIKE: f64 = 0.5;
 /// The most lines that are taken for a program's answer to the end of input. Each costs two more runs.
 const LONGEST_CLOSING: usize = 40;
 
@@ -34,14 +32,9 @@ pub struct Disagreement {
     reference: Vec<String>,
 }
 
-pub fn runs(
-    passage: &Passage,
-    guessed: &[Option<usize>],
-    reference: &mut dyn Program,
-    end_input: bool,
-) -> Result<Vec<Run>> {
-    let mut follower =
-        Follower { lines: &passage.lines, guessed, reference, end_input, next: 0, disagreements: Vec::new() };
+pub fn runs(passage: &Passage, reference: &mut dyn Program, end_input: bool) -> Result<Vec<Run>> {
+    let Passage { lines, typed_from: guessed, .. } = passage;
+    let mut follower = Follower { lines, guessed, reference, end_input, next: 0, disagreements: Vec::new() };
     let mut runs = Vec::new();
     while let Some(start) = follower.filled_from(follower.next) {
         let transcript = follower.type_along()?;
@@ -56,7 +49,7 @@ pub fn runs(
             shorten(transcript.render().trim_end(), 1500)
         );
         let disagreements = std::mem::take(&mut follower.disagreements);
-        runs.push(Run { args: passage.args.clone(), transcript, doubts: Vec::new(), disagreements });
+        runs.push(Run { disagreements, ..Run::new(passage, start..follower.next, transcript) });
     }
     Ok(runs)
 }
@@ -126,22 +119,13 @@ impl Follower<'_> {
             return Some(place);
         }
         let near = self.next..self.lines.len().min(self.next + screen.len() + MOST_EXTRA_LINES);
+        let same = |index| self.end_of(std::slice::from_ref(prompt), index).filter(|&(line, _)| line == index);
         let guess = |index: usize| Some((index, self.guessed[index]?));
-        let (line, from) =
-            near.clone().find_map(|index| self.stands_for(prompt, index)).or_else(|| near.clone().find_map(guess))?;
+        let (line, from) = near.clone().find_map(same).or_else(|| near.clone().find_map(guess))?;
         let mut shown = self.lines[self.next..line].to_vec();
         shown.push(self.lines[line][..from].to_owned());
         self.compare(&shown, screen);
         Some((line, from))
-    }
-
-    fn stands_for(&self, prompt: &str, index: usize) -> Option<Place> {
-        let same = self.end_of(&[prompt.to_owned()], index).filter(|&(line, _)| line == index);
-        same.or_else(|| {
-            let from = self.guessed[index]?;
-            let head = if from == 0 { &self.lines[index.checked_sub(1)?] } else { &self.lines[index][..from] };
-            (strsim::sorensen_dice(&head.to_lowercase(), &prompt.to_lowercase()) >= ALIKE).then_some((index, from))
-        })
     }
 
     /// With nothing beside the prompt, either the line below it was typed or a bare Enter. The reply tells which.
@@ -168,10 +152,9 @@ impl Follower<'_> {
         let rest = closed.unwrap_or(self.next).max(start + 1)..self.lines.len();
         let by_first_line =
             || rest.clone().find(|&index| self.end_of(&opening[..opening.len().min(1)], index).is_some());
-        let by_prompt = || {
-            let (line, _) = rest.clone().find_map(|index| self.stands_for(opening.last()?, index))?;
-            Some((line + 1).saturating_sub(opening.len()).max(rest.start))
-        };
+        // The reference has ended, so what seems to be typed belongs to another run.
+        let typed = rest.clone().find(|&index| self.guessed[index].is_some());
+        let by_prompt = || Some((typed? + 1).saturating_sub(opening.len()).max(rest.start));
         let next_run = if opening.is_empty() { closed } else { by_first_line().or_else(by_prompt) };
         let end = next_run.filter(|_| !is_the_only_run).unwrap_or(self.lines.len());
         let shown = &self.lines[self.next..end];
@@ -196,24 +179,17 @@ impl Disagreement {
             let line = squeezed(line);
             open.iter().find(|open| varying::allows(open, &line)).cloned().unwrap_or(line)
         };
-        let all_of = |lines: &[String]| lines.iter().map(general).collect::<String>();
-        if all_of(&self.sample) == all_of(&self.reference) {
-            return None;
-        }
-        let only_in = |ours: &[String], theirs: &[String]| -> String {
-            let theirs: Vec<String> = theirs.iter().map(general).collect();
-            let own = ours.iter().filter(|line| !line.trim().is_empty() && !theirs.contains(&general(line)));
+        let [ours, theirs] = [&self.sample, &self.reference].map(|lines| Vec::from_iter(lines.iter().map(general)));
+        let only_in = |lines: &[String], others: &[String]| {
+            let own = lines.iter().filter(|line| !line.trim().is_empty() && !others.contains(&general(line)));
             let own: Vec<String> = own.take(3).map(|line| quoted(line)).collect();
             if own.is_empty() { "nothing".to_owned() } else { own.join(", ") }
         };
-        Some(match [only_in(&self.sample, &self.reference), only_in(&self.reference, &self.sample)] {
-            [ours, theirs] if ours == theirs => format!(
-                "The handout and the reference disagree on the order or number of the lines from {} on",
-                quoted(self.reference.first().map_or("", String::as_str))
-            ),
-            [ours, theirs] => format!(
-                "The handout and the reference disagree: the handout has {ours} where the reference prints {theirs}"
-            ),
-        })
+        let how = match [only_in(&self.sample, &theirs), only_in(&self.reference, &ours)] {
+            _ if ours.concat() == theirs.concat() => return None,
+            [ours, theirs] if ours != theirs => format!(": the handout has {ours} where the reference prints {theirs}"),
+            _ => format!(" on the order or number of the lines {}", only_in(&self.reference, &[])),
+        };
+        Some(format!("The handout and the reference disagree{how}"))
     }
 }

@@ -1,51 +1,39 @@
-//! Reads the ways in which a handout itself shows what was typed: `**3**`, `«3»`, or `3 [Enter]`.
+//! Reads the ways in which a sample itself shows what was typed: `«3»`, `**3**`, or `3 [Enter]`.
 
 use super::{Passage, prompts};
 use crate::base::text::pattern;
 
 /// Textbooks draw the key after each answer. A program names it only to have it pressed.
 pub fn without_the_enter_key(line: &str) -> &str {
-    match pattern!(r"(?i)\s*(\[(enter|return)\]|<(enter|return|cr)>|[↵⏎↲](\s?enter)?)$").find(line) {
-        Some(key) if !pattern!(r"(?i)\b(press|hit|then|and|with|by)$").is_match(&line[..key.start()]) => {
-            &line[..key.start()]
-        }
-        _ => line,
-    }
+    let key = pattern!(r"(?i)(\b(?:press|hit|then|and|with|by))?\s*([\[<](enter|return|cr)[\]>]|[↵⏎↲](\s?enter)?)$");
+    key.captures(line).filter(|key| key.get(1).is_none()).map_or(line, |key| &line[..line.len() - key[0].len()])
 }
 
 /// The line without its marks, and the byte at which they began.
-fn unmarked(line: &str) -> Option<(String, usize)> {
+pub fn unmarked(line: &str) -> Option<(String, usize)> {
     let marked = pattern!(r"«([^«»]*)»$|\*\*([^*\s]|[^*\s][^*]*[^*\s])\*\*$|<(?:b|u|kbd|strong)>([^<]*)</\w+>$");
     let found = marked.captures(line)?;
     let (start, typed) = (found.get(0)?.start(), found.iter().skip(1).flatten().next()?);
     Some((format!("{}{}", &line[..start], typed.as_str().trim()), start))
 }
 
-/// Takes the marks out, and keeps their places. Leaves them if they seem to be the program's own.
-pub fn read(passages: Vec<Passage>) -> Vec<Passage> {
-    let (mut bare, mut marks) = (passages.clone(), Vec::new());
-    for passage in &mut bare {
-        let take = |line: &mut String| {
-            let from;
-            (*line, from) = unmarked(line)?;
-            Some(from)
-        };
-        marks.push(passage.lines.iter_mut().map(take).collect::<Vec<_>>());
-    }
-    let is_marked: Vec<bool> = marks.iter().flatten().map(Option::is_some).collect();
-    if !is_marked.contains(&true) {
-        return passages;
-    }
-    let inferred = prompts::read(&bare, &[]).typed_from.concat();
-    let lines = bare.iter().flat_map(|passage| &passage.lines);
-    let first =
-        lines.zip(inferred).zip(is_marked).find_map(|((line, from), is_marked)| Some((&line[from?..], is_marked)));
-    let ends_a_line = |end: &str| passages.iter().flat_map(|passage| &passage.lines).any(|line| line.ends_with(end));
-    let are_meant = match first {
-        Some((_, true)) => true,
-        // The teacher is setting a wrong reading right, unless the program only quotes its answer.
-        _ => ends_a_line("»") && !first.is_some_and(|(answer, _)| ends_a_line(&format!("«{}»", answer.trim()))),
+/// Whether the marks in the lines of the runs show typed input, and are not the program's own.
+pub fn are_meant(passages: &[Passage]) -> bool {
+    let lines: Vec<&String> = passages.iter().flat_map(|passage| &passage.lines).collect();
+    let Some(first) = lines.iter().find(|line| prompts::is_answered(line)) else {
+        return lines.iter().any(|line| unmarked(line).is_some());
     };
-    let with_marks = |(passage, marks)| Passage { marked: Some(marks), ..passage };
-    if are_meant { bare.into_iter().zip(marks).map(with_marks).collect() } else { passages }
+    // The teacher is setting a wrong reading right, unless the program only quotes its answer.
+    let ends_a_line = |end: &str| lines.iter().any(|line| line.ends_with(end));
+    let quote = format!("«{}»", prompts::answer(first).unwrap_or_default());
+    unmarked(first).is_some() || (ends_a_line("»") && !ends_a_line(&quote))
+}
+
+/// A line that ends in a mark and then a `\` is output.
+pub fn take_out(passage: &mut Passage) {
+    let take = |line: &String| match unmarked(line) {
+        Some((line, from)) => (line, Some(from)),
+        None => (line.strip_suffix('\\').filter(|line| unmarked(line).is_some()).unwrap_or(line).to_owned(), None),
+    };
+    (passage.lines, passage.typed_from) = passage.lines.iter().map(take).unzip();
 }

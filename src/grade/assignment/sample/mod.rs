@@ -1,18 +1,24 @@
 //! Sample runs as they are pasted from a handout, with the typed input among the output.
 //!
 //! `passages` takes away what is no part of a run. With a reference, `follow` plays it along the sample to see what was
-//! typed. Without one, `marks` reads that off the sample or `prompts` infers it, and `runs` where each run begins.
+//! typed. Without one, `marks` reads that off the sample or `prompts` guesses it, and `runs` where each run begins.
+//! The guesses are simple, since `copy` shows them to the teacher, who can correct them.
 
+pub mod copy;
 mod follow;
+mod headings;
 mod marks;
 mod passages;
 mod prompts;
 mod runs;
 #[cfg(test)]
 mod tests;
+mod tools;
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -20,19 +26,17 @@ use follow::Disagreement;
 use passages::Passage;
 
 use super::fixture::check_line;
-use crate::base::text::{decode, one_line, shell_word, shorten};
+use crate::base::text::{decode, one_line, shorten};
 use crate::base::typography::as_typed;
-use crate::model::{Program, Setup, Step, Stop, Transcript};
+use crate::model::{Pace, Program, Setup, Step, Stop, Transcript};
 
 const MOST_BYTES: u64 = 1 << 20;
 const MOST_LINES: usize = 5000;
-/// Of the doubts or disagreements of one run.
+/// Of the guesses or disagreements of one run.
 const MOST_REMARKS: usize = 8;
 
 pub struct Sample {
-    passages: Vec<Passage>,
-    /// The first line of each stretch of text that belongs to no run.
-    pub left_out: Vec<String>,
+    pub lines: Vec<String>,
 }
 
 pub struct Run {
@@ -41,6 +45,8 @@ pub struct Run {
     pub transcript: Transcript,
     /// What the teacher should look at before accepting it.
     pub doubts: Vec<String>,
+    /// Of the sample.
+    lines: Range<usize>,
     disagreements: Vec<Disagreement>,
 }
 
@@ -59,34 +65,45 @@ impl Sample {
             !text.contains('\0') && !text.starts_with("%PDF") && !text.starts_with(r"{\rtf"),
             "it is not plain text; copy the sample run into a text editor, and save that"
         );
-        let lines: Vec<String> =
-            as_typed(text).lines().map(|line| marks::without_the_enter_key(line.trim_end()).to_owned()).collect();
+        let lines: Vec<String> = as_typed(text).lines().map(|line| line.trim_end().to_owned()).collect();
         ensure!(lines.len() <= MOST_LINES, "it has more than {MOST_LINES} lines; paste only the runs");
         lines.iter().zip(1..).try_for_each(|(line, number)| check_line(line, number))?;
-        let (passages, left_out) = passages::find(&lines)?;
-        ensure!(!passages.is_empty(), "it holds no run; paste what the screen showed, typed input and all");
-        Ok(Sample { passages: marks::read(passages), left_out })
+        Ok(Sample { lines: lines.iter().map(|line| marks::without_the_enter_key(line).to_owned()).collect() })
     }
 
     pub fn has_prompt(&self, prompt: &str) -> bool {
-        self.passages.iter().flat_map(|passage| &passage.lines).any(|line| prompts::after(prompt, line).is_some())
+        self.lines.iter().any(|line| prompts::after(prompt, line).is_some())
+    }
+
+    fn read(&self, prompts: &[String], is_printed: &dyn Fn(&str) -> bool) -> Result<Vec<Passage>> {
+        let copied = copy::passages(&self.lines)?;
+        let is_a_copy = copied.is_some();
+        let mut passages = copied.map_or_else(|| passages::find(&self.lines, is_printed), Ok)?;
+        passages.retain_mut(|passage| {
+            while passage.lines.pop_if(|line| line.is_empty()).is_some() {}
+            !passage.lines.is_empty()
+        });
+        ensure!(!passages.is_empty(), "it holds no run; paste what the screen showed, typed input and all");
+        match is_a_copy || marks::are_meant(&passages) {
+            true => passages.iter_mut().for_each(marks::take_out),
+            false => prompts::guess(&mut passages, prompts),
+        }
+        Ok(passages)
     }
 
     /// If `prompts` are given, they are the only ones.
-    pub fn infer(&self, prompts: &[String]) -> Vec<Run> {
-        let reading = prompts::read(&self.passages, prompts);
+    pub fn infer(&self, prompts: &[String]) -> Result<Vec<Run>> {
         let mut found = Vec::new();
-        for (passage, typed_from) in self.passages.iter().zip(&reading.typed_from) {
-            let (ranges, doubt) = runs::split(passage, typed_from);
+        for passage in self.read(prompts, &|_| false)? {
+            let (ranges, doubt) = runs::split(&passage);
             for range in ranges {
-                let lines = &passage.lines[range.clone()];
-                let typed_from = &typed_from[range];
-                let doubts = [reading.remark(lines), reading.remark_on_silence(lines, typed_from), doubt.clone()];
-                let (transcript, doubts) = (transcript(lines, typed_from), doubts.into_iter().flatten().collect());
-                found.push(Run { args: passage.args.clone(), transcript, doubts, disagreements: Vec::new() });
+                let transcript = transcript(&passage.lines[range.clone()], &passage.typed_from[range.clone()]);
+                let doubts = passage.doubts.iter().filter(|(line, _)| range.contains(line)).take(MOST_REMARKS);
+                let doubts = doubts.map(|(_, doubt)| doubt.clone()).chain(doubt.clone()).collect();
+                found.push(Run { doubts, ..Run::new(&passage, range, transcript) });
             }
         }
-        found
+        Ok(found)
     }
 
     /// Each run's transcript is the reference's.
@@ -97,36 +114,29 @@ impl Sample {
         prompts: &[String],
         end_input: bool,
     ) -> Result<Vec<Run>> {
-        let reading = prompts::read(&self.passages, prompts);
+        reference.set_up(setup)?;
+        let first_screen = squeezed(&as_typed(&reference.start(Pace::Fresh)?.text));
         let mut found = Vec::new();
-        for (passage, guessed) in self.passages.iter().zip(&reading.typed_from) {
-            reference.set_up(&Setup { args: passage.args.clone(), ..setup.clone() })?;
-            found.extend(follow::runs(passage, guessed, reference, end_input)?);
+        for passage in self.read(prompts, &|line| first_screen.contains(&squeezed(prompts::head(line))))? {
+            reference.set_up(&Setup { args: passage.args.clone().unwrap_or_default(), ..setup.clone() })?;
+            found.extend(follow::runs(&passage, reference, end_input)?);
         }
         Ok(found)
     }
 }
 
 impl Run {
-    /// Where the handout and the reference differ, but for the values that `golden` leaves open.
-    pub fn disagreements(&self, golden: &str) -> Vec<String> {
-        let mut seen = std::collections::HashSet::new();
-        let told = self.disagreements.iter().filter_map(|disagreement| disagreement.told(golden));
-        told.filter(|told| seen.insert(told.clone())).take(MOST_REMARKS).collect()
+    /// `range` is of the passage's lines.
+    fn new(passage: &Passage, range: Range<usize>, transcript: Transcript) -> Run {
+        let lines = passage.start + range.start..passage.start + range.end;
+        Run { args: passage.args.clone().unwrap_or_default(), transcript, lines, doubts: vec![], disagreements: vec![] }
     }
 
-    /// Each typed line after its prompt, for the review.
-    pub fn typed_input(&self) -> String {
-        let entries = self
-            .transcript
-            .steps
-            .iter()
-            .zip(&self.transcript.typed)
-            .map(|(step, typed)| format!("\n  {}«{typed}»", step.text.rsplit('\n').next().unwrap_or_default()));
-        match self.transcript.typed.len() {
-            0 => "Nothing was taken for typed input.".to_owned(),
-            _ => format!("Taken for typed input:{}", shorten(&entries.collect::<String>(), 3000)),
-        }
+    /// Where the handout and the reference differ, but for the values that `golden` leaves open.
+    pub fn disagreements(&self, golden: &str) -> Vec<String> {
+        let mut seen = HashSet::new();
+        let told = self.disagreements.iter().filter_map(|disagreement| disagreement.told(golden));
+        told.filter(|told| seen.insert(told.clone())).take(MOST_REMARKS).collect()
     }
 }
 
@@ -138,11 +148,19 @@ fn quoted(line: &str) -> String {
     format!("`{}`", one_line(&shorten(line.trim(), 120)))
 }
 
-fn prompt_option(prompt: &str) -> String {
-    format!("--prompt {}", shell_word(prompt.trim()))
+/// What a line has in common with others that differ from it only in a value.
+fn shape(line: &str) -> String {
+    prompts::head(line).replace(|c: char| c.is_whitespace() || c.is_numeric(), "")
 }
 
-/// `typed_from` gives for each line the byte at which typed input begins, if any does.
+fn starts_a_paragraph(lines: &[String], index: usize) -> bool {
+    !lines[index].is_empty() && (index == 0 || lines[index - 1].is_empty())
+}
+
+fn is_a_rule(line: &str) -> bool {
+    squeezed(line).len() > 2 && line.chars().all(|c| "-=_~ ".contains(c))
+}
+
 fn transcript(lines: &[String], typed_from: &[Option<usize>]) -> Transcript {
     let step = |text| Step { text, stop: Stop::Waiting, took_keys: false };
     let (mut transcript, mut screen) = (Transcript { steps: Vec::new(), typed: Vec::new() }, String::new());

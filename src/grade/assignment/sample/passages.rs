@@ -1,181 +1,170 @@
-//! Cuts a pasted sample at what no program printed: headings, commands, and what an IDE adds.
+//! Cuts a pasted sample at what no program printed: headings, prose, and the lines of a shell or an IDE.
 
 use anyhow::{Result, ensure};
 
-use super::prompts::{is_answered, is_menu_item};
-use super::squeezed;
+use super::headings::{self, may_name_a_sample, names_a_sample, shape_below};
+use super::prompts::{gives_an_order, head, is_answered, is_menu_item, may_be_typed, opening};
+use super::tools::{Launch, is_an_ending, unquoted};
+use super::{is_a_rule, quoted, shape, squeezed, starts_a_paragraph};
 use crate::base::text::pattern;
+
+const USE_A_FIXTURE: &str = "put the input in fixtures/NAME.txt, and record it from a reference";
 
 /// What stands between two such lines: one run, or several.
 #[derive(Clone, Default)]
 pub struct Passage {
+    /// The index of its first line in the sample.
+    pub start: usize,
     pub lines: Vec<String>,
-    /// From the command that started it.
-    pub args: Vec<String>,
+    /// For each line, the byte at which typed input begins, if any does.
+    pub typed_from: Vec<Option<usize>>,
+    /// From the command that started it, if one did.
+    pub args: Option<Vec<String>>,
+    pub has_a_heading: bool,
     /// The sample itself says where its runs begin.
     pub is_one_run: bool,
-    /// For each line, the byte at which typed input begins, if the sample marks that.
-    pub marked: Option<Vec<Option<usize>>>,
+    /// Each with the index of its line.
+    pub doubts: Vec<(usize, String)>,
 }
 
-enum Border {
-    /// A run follows.
-    Start { args: Vec<String>, is_one_run: bool },
-    /// The run is over.
-    End,
-    /// What follows is another command's output.
-    OtherCommand,
-    /// The handout's own text follows, up to a paragraph in which something is typed.
-    Prose,
+impl Passage {
+    fn is_announced(&self) -> bool {
+        self.has_a_heading || self.args.is_some()
+    }
 }
 
-/// Also returns the first line of each stretch that is left out.
-pub fn find(lines: &[String]) -> Result<(Vec<Passage>, Vec<String>)> {
+/// `is_printed` says whether a line is known to be the program's.
+pub fn find(lines: &[String], is_printed: &dyn Fn(&str) -> bool) -> Result<Vec<Passage>> {
+    let names = |line: &String, part: &str| {
+        let title = line.to_lowercase();
+        let title = title.trim_end_matches(|c: char| !c.is_alphabetic()).trim_end_matches(" is");
+        title.ends_with(part) && !gives_an_order(line) && !is_printed(line)
+    };
+    let from_the_input = lines.iter().skip_while(|line| !names(line, " input"));
     ensure!(
-        !lines.iter().any(|line| pattern!(r"(?i)^\W*(sample|example) input\W*\d*\W*$").is_match(line)),
-        "it gives the input apart from the output; put the input in fixtures/NAME.txt, and record it from a reference"
+        !from_the_input.skip(1).any(|line| names(line, " output")),
+        "it gives the input apart from the output; {USE_A_FIXTURE}"
     );
-    ensure!(
-        !lines.iter().filter_map(|line| launch(line)).any(|(_, args)| pattern!(r"(^|\s)<").is_match(args)),
-        "a command in it takes its input from a file, which it does not show; put the input in fixtures/NAME.txt, \
-         and record it from a reference"
-    );
-    let shell = lines.iter().find_map(|line| Some(launch(line)?.0));
-    let numbers_its_runs = numbers_its_runs(lines);
-    let (mut stretches, mut left_out) = (vec![(None, Vec::new())], Vec::new());
-    for (index, line) in lines.iter().enumerate() {
-        let (opened_by, text) = stretches.last_mut().expect("there is always one");
-        let is_after_the_run = (text.is_empty() && matches!(opened_by, Some(Border::End)))
-            || lines[index + 1..].iter().all(String::is_empty);
-        let is_in_prose = matches!(opened_by, Some(Border::Prose));
-        let is_under_a_heading = text.is_empty() && matches!(opened_by, Some(Border::Start { .. }));
-        let starts_a_paragraph = text.last().is_none_or(String::is_empty);
-        let paragraph = || lines[index..].iter().take_while(|line| !line.is_empty());
-        match border(line.trim(), shell, is_after_the_run, numbers_its_runs) {
-            None if is_under_a_heading && speaks_of_the_lab(line) => left_out.push(line.clone()),
-            None if starts_a_paragraph && !is_in_prose && speaks_of_the_lab(line) => {
-                let is_a_title = opened_by.is_none() && !text.iter().any(|line| is_answered(line)) && text.len() <= 3;
-                if is_a_title {
-                    *opened_by = Some(Border::Prose);
-                    text.push(line.clone());
-                } else {
-                    stretches.push((Some(Border::Prose), vec![line.clone()]));
-                }
-            }
-            None if starts_a_paragraph
-                && is_in_prose
-                && !speaks_of_the_lab(line)
-                && paragraph().any(|line| is_answered(line)) =>
-            {
-                stretches.push((Some(Border::End), vec![line.clone()]))
-            }
-            // A fence or a command under a heading belongs to that heading.
-            Some(Border::End) if text.is_empty() && matches!(opened_by, Some(Border::Start { .. })) => {}
-            Some(border) => {
-                left_out.extend(
-                    (matches!(border, Border::End) && !text.is_empty() && !is_fence(line)).then(|| line.clone()),
-                );
-                stretches.push((Some(border), Vec::new()));
-            }
-            None if line.is_empty() && text.is_empty() => {}
-            None => text.push(line.clone()),
-        }
-    }
-    stretches.retain(|(_, text)| !text.is_empty());
-    let announced = stretches.iter().filter(|(border, _)| matches!(border, Some(Border::Start { .. })));
-    let openings: Vec<String> = announced.map(|(_, text)| squeezed(&text[0])).collect();
-    let mut passages = Vec::new();
-    for (border, mut lines) in stretches {
-        lines.truncate(lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1));
-        match border {
-            Some(Border::Start { args, is_one_run }) => {
-                passages.push(Passage { lines, args, is_one_run, marked: None })
-            }
-            Some(Border::OtherCommand | Border::Prose) => left_out.push(lines.swap_remove(0)),
-            // Where runs are announced, other text is the handout's prose, unless it opens as they do.
-            _ if !openings.is_empty() && !openings.contains(&squeezed(&lines[0])) => {
-                left_out.push(lines.swap_remove(0))
-            }
-            _ => passages.push(Passage { lines, ..Passage::default() }),
-        }
-    }
+    let is_typed_to = |&index: &usize| {
+        let (line, below) = (&lines[index], lines.get(index + 1).map_or(0, |below| below.split_whitespace().count()));
+        may_be_typed(line) && (head(line) != line || below == 1) && Launch::read(line).is_none()
+    };
+    let top = (0..lines.len()).find(is_typed_to).or(opening(lines).map(|(index, _)| index)).unwrap_or(lines.len());
+    // A series that begins inside a run is the program's.
+    let starts_a_run =
+        |line: &String| Launch::read(line).is_some() || (names_a_sample(line) && line.contains(char::is_numeric));
+    let is_the_handouts = |first: usize| !is_printed(&lines[first]) && !lines[..first].iter().any(starts_a_run);
+    let series = headings::series(lines, top).filter(|series| is_the_handouts(series[0])).unwrap_or_default();
+    let is_over = |&index: &usize| is_an_ending(&lines[index]) || speaks_of_the_lab(&lines[index]);
+    let end = series.last().and_then(|&last| (last + 1..lines.len()).find(is_over)).unwrap_or(lines.len());
+    let are_rounds = headings::are_rounds(&lines[..end], &series);
+    let mut passages = stretches(lines, top, if are_rounds { &[] } else { &series })?;
+    passages.retain(|passage| !passage.lines.is_empty());
+
+    // A program does the same each time until it first reads. So text that does not open as the runs do is prose.
+    let prompt = |passage: &Passage| opening(&passage.lines).map(|(_, prompt)| prompt);
+    let announced: Vec<_> = passages.iter().filter(|passage| passage.is_announced()).map(prompt).collect();
+    let reads = passages.iter().any(|passage| prompt(passage).is_some());
+    passages.retain(|passage| match prompt(passage) {
+        _ if passage.args.is_some() => true,
+        None => !reads && (passage.has_a_heading || announced.is_empty()),
+        prompt => announced.iter().all(Option::is_none) || announced.contains(&prompt),
+    });
     if passages.len() > 1 {
         passages.iter_mut().for_each(|passage| passage.is_one_run = true);
+        leave_out_descriptions(&mut passages);
     }
-    Ok((passages, left_out))
+    let guessed =
+        series.first().map(|&first| &lines[first]).filter(|line| !names_a_sample(line) && !may_name_a_sample(line));
+    if let Some((line, first)) = guessed.zip(passages.first_mut()) {
+        let [taken, other] = if are_rounds { ["output", "a heading"] } else { ["a heading", "output"] };
+        first.doubts.push((0, format!("{} was taken for {taken}, but may be {other}", quoted(line))));
+    }
+    Ok(passages)
 }
 
-fn is_run_number(line: &str) -> bool {
-    pattern!(
-        r"(?i)^\W*((program |test )?(run|test|case|trial|execution|output|session|scenario) ?#?\d+|(first|second|third|fourth|fifth|another) (run|test|example|execution))(\s*\(.*\))?\W*$"
-    )
-    .is_match(line)
-}
+/// Between the lines that are known by their look, and the headings of `series`.
+fn stretches(lines: &[String], top: usize, series: &[usize]) -> Result<Vec<Passage>> {
+    // What a program might print too counts only if its like stands above the first prompt, at `top`.
+    let is_launched = lines[..top].iter().any(|line| Launch::read(line).is_some());
+    let launch = |line| Launch::read(line).filter(|launch| is_launched || !launch.lead.is_empty());
+    let tool = lines.iter().find_map(|line| launch(line));
 
-/// A program may number its own rounds. But then it asks something first, or a round ends with its answer.
-fn numbers_its_runs(lines: &[String]) -> bool {
-    let mut parts = lines.split(|line| is_run_number(line));
-    let title = parts.next().unwrap_or_default();
-    let is_apart = title.last().is_none_or(|line| line.is_empty() || border(line.trim(), None, false, false).is_some());
-    let ends_in_output = |part: &[String]| {
-        let last = part.iter().rfind(|line| !line.is_empty());
-        last.is_some_and(|line| !is_answered(line)) && part.iter().filter(|line| !line.is_empty()).count() > 1
-    };
-    let says_run = lines.iter().any(|line| is_run_number(line) && pattern!(r"(?i)\brun|test case").is_match(line));
-    is_apart && !title.iter().any(|line| is_answered(line)) && (says_run || parts.all(ends_in_output))
+    let (mut all, mut is_inside, mut is_fenced) = (vec![Passage::default()], true, false);
+    let mut first_lines = std::collections::HashSet::new();
+    for (index, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_empty()) {
+        let current = all.last_mut().expect("there is always one");
+        let is_awaited = is_inside && current.lines.is_empty() && current.is_announced();
+        let is_a_pause =
+            line.starts_with("Press any key to continue") && lines[index + 1..].iter().all(String::is_empty);
+        let is_in_place = || index < top || shape_below(lines, index).is_some_and(|below| first_lines.contains(&below));
+        let is_a_heading =
+            series.contains(&index) || names_a_sample(line) || (may_name_a_sample(line) && is_in_place());
+        let is_an_underline = is_awaited && is_a_rule(line) && line.len().abs_diff(lines[index - 1].len()) < 2;
+        let mut next = None;
+        if is_an_underline || (is_awaited && line == ">>>") {
+            continue;
+        } else if is_an_ending(line) || is_a_pause {
+            // A report may open with a rule, or with the program's path.
+            let is_apart = current.lines.iter().nth_back(1).is_some_and(String::is_empty);
+            current.lines.pop_if(|last| is_inside && is_apart && (is_a_rule(last) || Launch::read(last).is_some()));
+            is_inside = false;
+        } else if let Some(Launch { args, .. }) = launch(line) {
+            ensure!(
+                !args.iter().any(|word| word.starts_with('<')),
+                "a command in it takes its input from a file, which it does not show; {USE_A_FIXTURE}"
+            );
+            let args = args.into_iter().take_while(|word| !word.starts_with(['>', '|'])).map(unquoted).collect();
+            next = Some(Passage { args: Some(args), is_one_run: true, ..Passage::default() });
+        } else if tool.as_ref().is_some_and(|tool| tool.wrote(line)) {
+            is_inside = false;
+        } else if is_a_heading {
+            let heading =
+                Passage { has_a_heading: true, is_one_run: line.contains(char::is_numeric), ..Passage::default() };
+            next = Some(heading).filter(|_| !is_awaited || current.args.is_none());
+        } else if line.trim().starts_with("```") {
+            (is_inside, is_fenced) = (!is_fenced, !is_fenced);
+            next = (is_fenced && !is_awaited).then(|| Passage { has_a_heading: true, ..Passage::default() });
+        } else if speaks_of_the_lab(line) && (is_awaited || starts_a_paragraph(lines, index)) {
+            is_inside = is_awaited;
+        } else if is_inside {
+            if current.lines.is_empty() {
+                current.start = index;
+                first_lines.insert(shape(line));
+            }
+            current.lines.extend_from_slice(&lines[current.start + current.lines.len()..=index]);
+        } else {
+            let mut paragraph = lines[index..].iter().take_while(|line| !line.is_empty());
+            let has_input = starts_a_paragraph(lines, index) && paragraph.any(|line| is_answered(line));
+            let resumed = Passage { start: index, lines: vec![line.clone()], ..Passage::default() };
+            next = Some(resumed).filter(|_| has_input || first_lines.contains(&shape(line)));
+        }
+        is_inside |= next.is_some();
+        all.extend(next);
+    }
+    Ok(all)
 }
 
 /// What a handout says to its students, and no program to its user.
 fn speaks_of_the_lab(line: &str) -> bool {
     let words = pattern!(
-        r"(?i)\b(your (program|code|solution|output) (should|must|needs|has to)|write an? (\S+ )?program|(submit|upload|hand in|turn in) your (\S+ )?(files?|code|program|source|solution|work)|(user('s)? )?input is (shown )?(in )?(bold|underlined|italic|red|green|blue))|^\W*(what to (submit|hand in|turn in)|submission|grading|rubric|requirements|deliverables|extra credit|explanation / answer)\W*$"
+        r"(?ix) \byour\ (program|code|solution|output)\ (should|must|needs|has\ to) | \bwrite\ an?\ (\S+\ )?program
+            | \b(submit|upload|hand\ in|turn\ in)\ your | \binput\ is\ (shown|in\ \w+|bold|underlined)\b
+            | ^\W*(what\ to\ \w+(\ in)?|submission|grading|rubric|requirements|deliverables|extra\ credit|explanation.*answer)\W*$"
     );
     words.is_match(line) && !is_answered(line) && !is_menu_item(line)
 }
 
-fn is_fence(line: &str) -> bool {
-    pattern!(r"^\s*```\w*$").is_match(line)
-}
-
-/// `shell` is the sample's shell prompt, if it has one.
-fn border(line: &str, shell: Option<&str>, is_after_the_run: bool, numbers_its_runs: bool) -> Option<Border> {
-    let heading = pattern!(
-        r"(?i)^\W*((here('s| is| are) )?(an? |another |the |some |two )?(sample|example) (runs?|outputs?|sessions?|executions?|interactions?|dialog(ue)?s?|games?)\b|(sample|example) ?#?\d*(\s*\(.*\))?\W*$|.*\b(program|output|run)\b.* should (look|run|work|behave) .*:$)"
-    );
-    let ide_start = pattern!(r"^(=+ ?RESTART: .*|>>> %Run .*|run:)$");
-    let ide_end = pattern!(
-        r#"(?i)^(process (finished with exit code|returned|exited) .*|\W*program finished with exit code.*|.* exited with code -?\d+.*|return code -?\d+|build successful.*|"?[a-z]:\\.*\.exe"?|>>>|\^[DZ])$"#
-    );
-    let ide_pause = pattern!(
-        r"(?i)^(press (any key|enter) to (continue|close this window|exit console)\W*|execution time [\d.]+ seconds)$"
-    );
-    if let Some((_, args)) = launch(line) {
-        Some(Border::Start { args: words(args), is_one_run: true })
-    } else if heading.is_match(line) || ide_start.is_match(line) || (numbers_its_runs && is_run_number(line)) {
-        Some(Border::Start {
-            args: Vec::new(),
-            is_one_run: is_run_number(line) || pattern!(r"\d(\s*\(.*\))?\W*$").is_match(line),
-        })
-    } else if is_fence(line) || ide_end.is_match(line) || (is_after_the_run && ide_pause.is_match(line)) {
-        Some(Border::End)
-    } else {
-        let command = line.strip_prefix(shell.filter(|shell| *shell != ">")?)?;
-        (command.is_empty() || pattern!(r"^ ?[a-z]").is_match(command)).then_some(Border::OtherCommand)
-    }
-}
-
-/// The shell's prompt and the program's arguments, in a line such as `$ python3 count.py data.txt`.
-fn launch(line: &str) -> Option<(&str, &str)> {
-    let command = pattern!(
-        r"^\s*([^$%]{0,60}[$%]|(?:PS )?[A-Za-z]:\\[^>]*>|>)\s*(?:\.[/\\][\w.-]+|[\w-]+\.(?:exe|out)|(?:python3?|py|node) \S+\.(?:py|js)|java [A-Z][\w.]*|cargo run(?: --)?)(\s.*)?$"
-    );
-    let found = command.captures(line)?;
-    Some((found.get(1)?.as_str(), found.get(2).map_or("", |args| args.as_str())))
-}
-
-/// As a shell cuts them, up to any redirection.
-fn words(args: &str) -> Vec<String> {
-    let words = pattern!(r#"(?:"[^"]*"|'[^']*'|\S)+"#).find_iter(args).map(|word| word.as_str());
-    let unquoted = |word: &str| pattern!(r#""([^"]*)"|'([^']*)'"#).replace_all(word, "$1$2").into_owned();
-    words.take_while(|word| !word.starts_with(['>', '|'])).map(unquoted).collect()
+/// If each run has other lines above the opening that they share, those lines describe the runs.
+fn leave_out_descriptions(passages: &mut [Passage]) -> Option<()> {
+    let upwards = |Passage { lines, args, .. }: &Passage| {
+        let filled = (0..=opening(lines).filter(|_| args.is_none())?.0).rev().filter(|&index| !lines[index].is_empty());
+        Some(filled.map(|index| (index, squeezed(&lines[index]))).collect())
+    };
+    let tops: Vec<Vec<(usize, String)>> = passages.iter().map(upwards).collect::<Option<_>>()?;
+    passages.iter().find(|run| head(&run.lines[0]) != head(&passages[0].lines[0]))?;
+    let shortest = tops.iter().map(Vec::len).min()?;
+    let height = (1..shortest).find(|&height| tops.iter().any(|top| top[height].1 != tops[0][height].1))?;
+    passages.iter_mut().zip(&tops).for_each(|(run, top)| run.start += run.lines.drain(..top[height - 1].0).count());
+    Some(())
 }

@@ -7,7 +7,7 @@ fn typed(runs: &[Run]) -> String {
 }
 
 fn inferred(text: &str, prompts: &[&str]) -> Vec<Run> {
-    Sample::parse(text).unwrap().infer(&prompts.iter().map(|&prompt| prompt.to_owned()).collect::<Vec<_>>())
+    Sample::parse(text).unwrap().infer(&Vec::from_iter(prompts.iter().map(|&prompt| prompt.to_owned()))).unwrap()
 }
 
 const MENU: &str = "1) Deposit\n2) Quit\n";
@@ -26,7 +26,12 @@ fn typed_input_is_inferred() {
         ("Enter a name: Ann\nEnter a name:\nOne name", "Ann|"),
         ("Welcome\nPress Enter to begin\nHow many? 3\nThanks", "|3"),
         ("> look\nA room\n> quit", "look|quit"),
-        ("Width: 4\nHeight: 3\nArea: 12\nPerimeter: 14", "4|3"),
+        ("Width: 4\nHeight: 3\n\nArea: 12\nPerimeter: 14", "4|3"),
+        ("Width: 4\nHeight: 3\nArea: 12\nAgain? n", "4|3|n"),
+        ("Enter your name: Ann\nYour guess: 50\nToo low\nYour guess: 75\nRight", "Ann|50|75"),
+        ("Digite um número:\n5\nO dobro é 10", "5"),
+        ("Enter the number of rows:\n2\n1\n2\nDone", "2"),
+        ("Enter a row and a column:\n1\n2\n3\nDone", "1|2"),
         ("Enter two numbers:\n3\n4\n7\n12", "3|4"),
         ("Enter a 2x2 matrix:\n1 2\n3 4\nIts trace is 5", "1 2|3 4"),
         ("Enter words, or 'done' to stop:\nfig\nred apple\ndone\nfig\nBye", "fig|red apple|done"),
@@ -68,14 +73,16 @@ fn runs_are_told_from_loops() {
 #[test]
 fn what_is_ambiguous_is_said_and_prompts_settle_it() {
     let text = "Side: 3\nSquare: 9\nCube: 27";
-    let remark = &inferred(text, &[])[0].doubts[0];
-    assert!(remark.contains("`Square: 9` was taken for a prompt") && remark.contains("--prompt Side:"), "{remark}");
+    let remark = &inferred(text, &[])[0].doubts[1];
+    assert!(remark.starts_with("`Square: 9` was taken for input"), "{remark}");
     for prompt in ["Side:", "Side", "Side:\u{a0}"] {
         let runs = inferred(text, &[prompt]);
         assert_eq!((&*typed(&runs), runs[0].doubts.len()), ("3", 0));
     }
     assert_eq!(typed(&inferred("Enter your name Ann Lee\nHi", &["Enter your name"])), "Ann Lee");
-    assert!(inferred("Enter n: 3\nOdd", &[])[0].doubts.is_empty());
+    let lab = inferred(include_str!("../../../../examples/lab/sample-runs.txt"), &[]);
+    assert_eq!(typed(&lab), "48.00|3 / 20|0|4");
+    assert!(lab.iter().all(|run| run.doubts.is_empty()));
 }
 
 #[test]
@@ -113,7 +120,7 @@ fn marks_settle_what_was_typed_unless_the_program_prints_them() {
         assert_eq!(typed(&inferred(text, &[])), expected, "{text}");
     }
     assert!(inferred("Side: «3»\nSquare: 9\nCube: 27", &[])[0].doubts.is_empty());
-    assert!(inferred("Enter the scores:\n1\n2\n3\nDone", &[])[0].doubts[0].contains("3 lines from `1` to `3`"));
+    assert!(inferred("Enter the scores:\n1\n2\n3\nDone", &[])[0].doubts[1].starts_with("`3` was taken for input"));
 }
 
 #[test]
@@ -121,7 +128,118 @@ fn a_command_gives_the_arguments() {
     let runs = inferred("$ python3 count.py -n 'a b.txt'\n3\n$ java Count > out\n4", &[]);
     assert_eq!([&runs[0].args[..], &runs[1].args], [&["-n", "a b.txt"][..], &[]]);
     assert_eq!(inferred("$ ./count —top –3\n3", &[])[0].args, ["--top", "-3"]);
-    assert!(Sample::parse("$ ./count < data.txt\n3").is_err());
+    assert_eq!(inferred("PS C:\\lab> & C:/Py/python.exe \"c:/my lab/count.py\" a.txt\n3", &[])[0].args, ["a.txt"]);
+    assert_eq!(inferred(" ----jGRASP exec: java -ea Count 2 B\n3", &[])[0].args, ["2", "B"]);
+}
+
+#[test]
+fn input_that_is_not_among_the_output_is_refused() {
+    for text in [
+        "$ ./count < data.txt\n3",
+        "Sample Input 1\n3 4\nSample Output 1\n7",
+        "Ex: If the input is:\n\n3\n4\n\nthe output is:\n\n7",
+    ] {
+        let error = Sample::parse(text).unwrap().infer(&[]).err().expect(text).to_string();
+        assert!(error.ends_with("record it from a reference"), "{error}");
+    }
+}
+
+/// Two runs, each with these lines above it and below it.
+#[track_caller]
+fn assert_is_left_out(above: [&str; 2], below: &str) {
+    for runs in [
+        ["Enter n: 3\nIt is odd\n", "Enter n: 4\nIt is even\nAnd a square\n"],
+        ["Squares\nEnter a number\n3\n9\n", "Squares\nEnter a number\n4\n16\n"],
+        ["Name: Ann\nHello Ann\nAgain? n\n", "Name: Bo\nHello Bo\nAgain? n\n"],
+        ["Breite: 4\nHöhe: 3\nFläche: 12\n", "Breite: 1\nHöhe: 7\nFläche: 7\n"],
+    ] {
+        let text = format!("{}{}{below}{}{}{below}", above[0], runs[0], above[1], runs[1]);
+        let found: Vec<Transcript> = inferred(&text, &[]).into_iter().map(|run| run.transcript).collect();
+        assert_eq!(found, runs.map(|run| inferred(run, &[]).remove(0).transcript), "{text}");
+    }
+}
+
+#[test]
+fn headings_in_any_words_part_the_runs() {
+    for headings in [
+        ["Output Sample #1\n", "Output Sample #2\n"],
+        ["Sample Input/Output 1\n", "Sample Input/Output 2\n"],
+        ["Lab 3\n\nEjemplo 1:\n\n", "\nEjemplo 2:\n\n"],
+        ["Test 1: an odd number\n", "Test 2: a square\n"],
+        ["Trial 1\n-------\n", "Trial 2\n-------\n"],
+        ["Test Case 1\n>>>\n", ">>>\nTest Case 2\n>>>\n"],
+        ["Output:\n", "\nOutput:\n"],
+        ["Scenario A\n", "Scenario B\n"],
+        ["Erster Lauf\n", "Zweiter Lauf\n"],
+        ["With an odd number:\n", "\nAnd if it is a square:\n"],
+        ["## Odd\n", "\n## Even and square\n"],
+        ["Can you do it?\nIt is not hard.\n\nCaso 1\n$ ./a.out\n", "Caso 2\n$ ./a.out\n"],
+        ["Sample runs\n\n(1)\n", "(2)\n"],
+        ["Example 1\nHere it is small.\n", "Example 2\nThis one is larger,\nand even.\n"],
+    ] {
+        assert_is_left_out(headings, "");
+    }
+    assert_eq!(typed(&inferred("Caso 1\nEnter n: 1\nOdd\nCaso 2\nEnter n: 3\nOdd\n\nSubmit your file.", &[])), "1 / 3");
+    assert_eq!(typed(&inferred("$ ./dice\n\nRound 1\nEnter n: 1\nMiss\nRound 2\nEnter n: 3\nHit", &[])), "1|3");
+}
+
+#[test]
+fn the_lines_of_an_ide_are_left_out() {
+    let finished = "\nProcess finished with exit code 0\n";
+    for (above, below) in [
+        ("run:\n", "BUILD SUCCESSFUL (total time: 3 seconds)\n"),
+        (" ----jGRASP exec: java Square\n", "\n ----jGRASP: operation complete.\n"),
+        ("/home/t/venv/bin/python /home/t/square.py\n", finished),
+        ("\"C:\\Program Files\\Java\\bin\\java.exe\" -Dfile.encoding=UTF-8 -classpath C:\\out Square\n", finished),
+        ("/Users/t/square/cmake-build-debug/square\n", finished),
+        ("PS C:\\lab> & C:/Python311/python.exe c:/lab/square.py\n", "PS C:\\lab>\n"),
+        ("[Running] python -u \"c:\\lab\\square.py\"\n", "\n[Done] exited with code=0 in 2.1 seconds\n"),
+        ("In [1]: runfile('C:/t/square.py', wdir='C:/t')\n", "\n"),
+        ("==== RESTART: C:/t/square.py ====\n", ">>>\n"),
+        (">>> %Run square.py\n", ">>>\n"),
+        ("", "Program ended with exit code: 0\n"),
+        ("", "\n-----------\nProcess exited after 2.1 seconds with return value 0\nPress any key to continue . . .\n"),
+        ("", "\nC:\\t\\a.exe (process 12) exited with code 0.\nPress any key to close this window . . .\n"),
+    ] {
+        assert_is_left_out([above; 2], below);
+    }
+}
+
+#[test]
+fn a_programs_own_lines_stay() {
+    for text in [
+        "Round 1\nEnter a guess: 3\nMiss\nRound 2\nEnter a guess: 4\nMiss\nGame over",
+        "Enter a count: 2\nRun 1\n7\nRun 2\n9",
+        "Enter a file: notes.py\n/home/ann/docs/notes.py\nReturn value: 3\n$ 4.50",
+        "Sample Variance\nEnter sample 1: 4\nEnter sample 2: 6\nSample mean: 5",
+        "| 1 | 2 |\nEnter a spot: 1\n| X | 2 |\nEnter a spot: 2\n| X | O |",
+        "You have 10 coins\nEnter a bet: 2\nLost\nYou have 8 coins\nEnter a bet: 8\nLost",
+        "Factors:\nEnter n: 6\n\nThey are:\n2 3\nEnter n: 0\nOutput:\nNone",
+        "Mode 1 is easy\nEnter a mode: 2\nMode 2 is hard\nEnter a name: Ann\nBye",
+    ] {
+        let runs = inferred(text, &[]);
+        assert_eq!(runs.len(), 1, "{text}");
+        assert!(runs[0].transcript.render().starts_with(text), "{text}");
+    }
+}
+
+#[test]
+fn the_copy_reads_as_the_sample_did_and_nothing_in_it_is_guessed() {
+    let text =
+        "Lab 3\n$ ./greet 'a b' \"it's\"\n\nEnter a name: Ann\nEnter a name:\nBonjour «Ann»\n$ ls\na.c\n$ ./greet\nNo";
+    let (sample, runs) = (Sample::parse(text).unwrap(), inferred(text, &[]));
+    let file = copy::file(&copy::render(&sample.lines, &runs));
+    let parts = |runs: Vec<Run>| Vec::from_iter(runs.into_iter().map(|run| (run.args, run.transcript)));
+    assert_eq!(typed(&runs), "Ann| / ");
+    assert_eq!(parts(inferred(&file, &[])), parts(runs));
+    assert!(file.contains("=== left out ===\n$ ls\na.c\n$ ./greet\n=== run ===\nNo\n"), "{file}");
+
+    let edited =
+        file.replace("«Ann»\n", "Ann\n").replace("\nNo", "\nSample run **1**\nProgram ended with exit code: 0");
+    assert!(copy::is_untouched(&file) && !copy::is_untouched(&edited));
+    assert_eq!(typed(&inferred(&edited, &[])), " / 1");
+    assert!(inferred(&edited, &[])[1].transcript.render().contains("exit code"));
+    assert!(Sample::parse(&file.replace("format 1", "format 2")).unwrap().infer(&[]).is_err());
 }
 
 fn area(console: &mut Console) -> Option<String> {
@@ -141,6 +259,8 @@ fn a_reference_tells_what_was_typed() {
     let runs = followed(&format!("{run}{run}Areas\nPress Enter\nWidth: 7\nHeight"));
     assert_eq!(typed(&runs), "|4|2 / |4|2 / |7");
     assert!(runs.iter().all(|run| run.disagreements("").is_empty()));
+    let runs = followed(&format!("Caso 1\n{run}Caso 2\n{run}"));
+    assert!(runs.len() == 2 && runs.iter().all(|run| run.disagreements("").is_empty()));
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::reference::Reference;
+use super::samples::Reading;
 use super::{Recorded, Request};
 use crate::assignment::{Fixture, Folder, Settings, drivers, fixture, golden, own_game, setup};
 use crate::base::files;
@@ -26,6 +27,7 @@ pub struct Draft<'a> {
     pub learned: Option<OwnGame>,
     /// By fixture.
     pub snapshots: BTreeMap<String, Snapshot>,
+    pub readings: Vec<Reading>,
     pub notes: Vec<String>,
 }
 
@@ -38,9 +40,10 @@ impl<'a> Draft<'a> {
         request: Request,
         is_new: bool,
     ) -> Result<Draft<'a>> {
-        let (fixtures, new, replaced, learned, snapshots, notes) = Default::default();
+        let (fixtures, new, replaced, learned, snapshots, readings, notes) = Default::default();
         let shared = setup::read_shared(&mut Folder::new(folder))?;
-        let mut draft = Draft { folder, settings, shared, fixtures, new, replaced, learned, snapshots, notes };
+        let mut draft =
+            Draft { folder, settings, shared, fixtures, new, replaced, learned, snapshots, readings, notes };
         draft.read_fixtures()?;
         // A reference may need `build` and `run`, which the teacher can only set after `init`.
         let has_work = !draft.fixtures.is_empty() || !request.samples.is_empty() || draft.settings.handout().is_some();
@@ -111,6 +114,7 @@ impl<'a> Draft<'a> {
         for fixture in self.fixtures.iter().filter(|fixture| self.new.contains(&fixture.name)) {
             fixture.write(self.folder)?;
         }
+        self.readings.iter().try_for_each(Reading::write)?;
         self.learned
             .iter()
             .try_for_each(|game| files::write_if_absent(&self.folder.join(own_game::FILE), game.render()))
@@ -122,6 +126,7 @@ impl<'a> Draft<'a> {
         Recorded {
             fixtures: self.fixtures.len(),
             pending: self.fixtures.iter().filter(is_pending).count(),
+            readings: self.readings.iter().map(|reading| &*reading.told).collect(),
             notes: self.notes,
         }
     }

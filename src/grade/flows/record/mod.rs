@@ -31,6 +31,8 @@ pub struct Recorded {
     pub fixtures: usize,
     /// How many golden transcripts await review.
     pub pending: usize,
+    /// How each sample was understood.
+    pub readings: String,
     /// For the teacher.
     pub notes: Vec<String>,
 }

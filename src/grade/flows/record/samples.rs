@@ -1,13 +1,21 @@
 //! Turns the runs of pasted samples into fixtures.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Context, Result, bail};
 
 use super::Request;
 use super::draft::Draft;
 use super::reference::Reference;
-use crate::assignment::sample::{Run, Sample};
+use crate::assignment::sample::{Run, Sample, copy};
 use crate::assignment::{Fixture, golden};
-use crate::base::text::{one_line, pattern, shorten};
+use crate::base::files;
+use crate::base::text::{count, one_line, pattern, shell_word, shorten};
+
+/// In the assignment's folder.
+const COPIES: &str = "samples";
+/// How much of a sample's reading is printed.
+const LONGEST_SHOWN: usize = 4000;
 
 pub struct SampleRun {
     /// The name of the file that it was pasted into.
@@ -17,10 +25,40 @@ pub struct SampleRun {
     pub run: Run,
 }
 
+/// A sample as it was understood.
+pub struct Reading {
+    /// For the teacher, with the way to correct it.
+    pub told: String,
+    /// The file to correct, if it is to be written.
+    copy: Option<(PathBuf, String)>,
+}
+
+impl Reading {
+    /// What a reference showed needs no correcting.
+    fn of(path: &Path, sample: &Sample, runs: &[Run], folder: Option<&Path>) -> Result<Reading> {
+        let text = copy::render(&sample.lines, runs);
+        let (name, shown) = (path.display(), shorten(text.trim_end(), LONGEST_SHOWN).replace('\n', "\n  "));
+        let told = format!("{name} was read as {}, with what was typed in «»:\n  {shown}\n", count(runs.len(), "run"));
+        let Some(folder) = folder else { return Ok(Reading { told, copy: None }) };
+        let place = folder.join(COPIES).join(path.file_name().unwrap_or_default());
+        let [folder, file] = [folder, &place].map(|path| shell_word(&path.to_string_lossy()));
+        let is_free = files::read_text(&place)?.is_none_or(|old| copy::is_untouched(&old));
+        let is_the_sample = place.canonicalize().is_ok_and(|place| path.canonicalize().is_ok_and(|path| path == place));
+        let remedy = match is_free || is_the_sample {
+            true => format!("To correct that, edit {file} and run: ttt-grade record {folder} --sample {file}\n"),
+            false => format!("Your own {file} is left as it is. Remove it to get this reading there, to correct.\n"),
+        };
+        Ok(Reading { told: told + &remedy, copy: (is_free && !is_the_sample).then(|| (place, copy::file(&text))) })
+    }
+
+    pub fn write(&self) -> Result<()> {
+        self.copy.iter().try_for_each(|(path, text)| files::write(path, text))
+    }
+}
+
 impl Draft<'_> {
     pub fn read_samples(&mut self, mut reference: Option<&mut Reference>, request: Request) -> Result<Vec<SampleRun>> {
-        let open =
-            |path: &std::path::PathBuf| Sample::open(path).with_context(|| format!("the sample {}", path.display()));
+        let open = |path: &PathBuf| Sample::open(path).with_context(|| format!("the sample {}", path.display()));
         let samples: Vec<Sample> = request.samples.iter().map(open).collect::<Result<_>>()?;
         if let Some(prompt) =
             request.prompts.iter().find(|prompt| !samples.iter().any(|sample| sample.has_prompt(prompt)))
@@ -30,19 +68,14 @@ impl Draft<'_> {
         let mut found = Vec::new();
         for (path, sample) in request.samples.iter().zip(samples) {
             let runs = match &mut reference {
-                Some(reference) => sample
-                    .follow(&mut reference.runner, &self.shared, request.prompts, self.settings.end_input)
-                    .with_context(|| format!("the sample {}", path.display()))?,
+                Some(reference) => {
+                    sample.follow(&mut reference.runner, &self.shared, request.prompts, self.settings.end_input)
+                }
                 None => sample.infer(request.prompts),
             };
+            let runs = runs.with_context(|| format!("the sample {}", path.display()))?;
+            self.readings.push(Reading::of(path, &sample, &runs, reference.is_none().then_some(self.folder))?);
             let file = one_line(&path.file_name().unwrap_or_default().to_string_lossy());
-            let left_out = sample.left_out.iter().map(|line| {
-                format!(
-                    "{file}: the text from `{}` on is no part of a run, and was left out",
-                    one_line(&shorten(line, 100))
-                )
-            });
-            self.notes.extend(left_out);
             let stem = file
                 .rsplit_once('.')
                 .map_or(&*file, |(stem, _)| stem)
@@ -109,7 +142,8 @@ impl Draft<'_> {
             let Some(fixture) = self.fixtures.iter().find(|fixture| fixture.name == name) else { continue };
             let snapshot =
                 self.snapshots.entry(name.clone()).or_insert_with(|| golden::of_sample(fixture, &run.transcript));
-            snapshot.description += &format!("\nFrom {file}. {}", run.typed_input());
+            snapshot.description +=
+                &format!("\nFrom {file}, with what was typed in «»:{}", shorten(&typed(&run), LONGEST_SHOWN));
             let certain = run.disagreements(&snapshot.body).into_iter().chain(lacking_files(fixture));
             // The same doubt about other numbers is printed once.
             let doubts = run.doubts.into_iter().map(|doubt| (doubt.replace(char::is_numeric, ""), doubt));
@@ -122,6 +156,11 @@ impl Draft<'_> {
             }
         }
     }
+}
+
+/// Each typed line after its prompt.
+fn typed(run: &Run) -> String {
+    copy::marked(run).lines().filter(|line| line.ends_with('»')).flat_map(|line| ["\n  ", line]).collect()
 }
 
 /// A sample names its files, but does not bring them.

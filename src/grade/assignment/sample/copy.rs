@@ -1,0 +1,69 @@
+//! A sample written out as it was understood, for the teacher to correct. Nothing is guessed in such a copy.
+
+use anyhow::{Result, ensure};
+
+use super::{Passage, Run, marks, tools};
+use crate::base::files::digest;
+use crate::base::text::shell_word;
+
+const TITLE: &str = "A sample as ttt-grade read it, format ";
+const FORMAT: &str = "1";
+const RUN: &str = "=== run ===";
+const LEFT_OUT: &str = "=== left out ===";
+
+/// The runs of a sample that has the copy's headings.
+pub fn passages(lines: &[String]) -> Result<Option<Vec<Passage>>> {
+    let format = lines.first().and_then(|line| line.strip_prefix(TITLE)?.split(',').next());
+    ensure!(format.is_none_or(|format| format == FORMAT), "a newer ttt-grade wrote it; upgrade this one");
+    let run = |(index, line): (usize, &String)| {
+        let args = tools::words(line.strip_prefix(RUN)?).into_iter().map(tools::unquoted).collect();
+        let lines = lines[index + 1..].iter().take_while(|line| !is_a_border(line)).cloned().collect();
+        Some(Passage { start: index + 1, lines, args: Some(args), is_one_run: true, ..Passage::default() })
+    };
+    Ok(lines.iter().any(|line| is_a_border(line)).then(|| lines.iter().enumerate().filter_map(run).collect()))
+}
+
+fn is_a_border(line: &str) -> bool {
+    line.starts_with(RUN) || line == LEFT_OUT
+}
+
+/// Each run under its heading, and between them what was left out of `lines`.
+pub fn render(lines: &[String], runs: &[Run]) -> String {
+    let left_out = |lines: &[String]| {
+        let lines = lines.iter().filter(|line| !line.is_empty() && !is_a_border(line));
+        let text: String = lines.flat_map(|line| [line, "\n"]).collect();
+        if text.is_empty() { text } else { format!("{LEFT_OUT}\n{text}") }
+    };
+    let quoted =
+        |word: &String| if word.contains('\'') { format!(" \"{word}\"") } else { format!(" {}", shell_word(word)) };
+    let (mut text, mut done) = (String::new(), lines.iter().position(|line| is_a_border(line)).unwrap_or(0));
+    for run in runs {
+        let args: String = run.args.iter().map(quoted).collect();
+        text += &format!("{}{RUN}{args}\n{}\n", left_out(&lines[done..run.lines.start]), marked(run));
+        done = run.lines.end;
+    }
+    text + &left_out(&lines[done..])
+}
+
+/// Its screens, with what was typed in «».
+pub fn marked(Run { transcript, .. }: &Run) -> String {
+    let screens = transcript.steps.iter().enumerate().map(|(index, step)| {
+        let plain = |line: &str| if marks::unmarked(line).is_some() { format!("{line}\\") } else { line.to_owned() };
+        let typed = transcript.typed.get(index).map(|typed| format!("«{typed}»\n")).unwrap_or_default();
+        step.text.split('\n').map(plain).collect::<Vec<_>>().join("\n") + &typed
+    });
+    screens.collect::<String>().trim_end().to_owned()
+}
+
+/// The file that holds `reading`. Its first line has a hash of the rest, which tells whether it was edited.
+pub fn file(reading: &str) -> String {
+    let body = format!(
+        "What was typed stands in «», or in ** if that is easier. A line `{RUN}` starts a run, and may end with\n\
+         its arguments. Correct this file, and give it to `ttt-grade record` with --sample.\n\n{reading}"
+    );
+    format!("{TITLE}{FORMAT}, {}\n{body}", digest(&[&body]))
+}
+
+pub fn is_untouched(file: &str) -> bool {
+    file.split_once('\n').is_some_and(|(title, body)| title.starts_with(TITLE) && title.ends_with(&digest(&[body])))
+}

@@ -1,0 +1,74 @@
+//! The lines that a shell or an IDE puts around a run.
+
+use crate::base::text::pattern;
+
+/// A line that starts a program.
+pub struct Launch<'a> {
+    /// What the tool's other lines begin with too: `me@pc:~$`, or `----jGRASP`. Without one, it could be output.
+    pub lead: &'a str,
+    /// As they were typed.
+    pub args: Vec<&'a str>,
+}
+
+impl<'a> Launch<'a> {
+    /// A command after any prompt, or else a line that names a program by its path.
+    pub fn read(line: &'a str) -> Option<Launch<'a>> {
+        let line = line.trim();
+        let is_a_tag = |lead: &str| !lead.starts_with(char::is_alphanumeric);
+        let leads = line.match_indices(['$', '%', '>', '&', ':', ']']).take(8).map(|(at, _)| &line[..=at]);
+        let mut leads = leads.filter(|lead| is_a_tag(lead) || lead.ends_with(['$', '%', '&']) || lead.contains(":\\"));
+        let command = |lead: &'a str| {
+            let shell = lead.find(['$', '%', '>']).map(|end| &lead[..=end]);
+            let args = arguments(&words(&line[lead.len()..]))?.to_vec();
+            Some(Launch { lead: shell.or(lead.split(' ').next())?, args })
+        };
+        let path = pattern!(r"[/\\][\w -]+\.(py|java|js|c|cpp|exe)\b|^(\w:)?([/\\][\w. -]+){3,}$|^run:$");
+        let by_path = || path.is_match(line).then_some(Launch { lead: "", args: Vec::new() });
+        leads.find_map(command).or_else(|| command("")).or_else(by_path)
+    }
+
+    /// `$ cat a.c` is the shell's, and `$ 4.50` or `> look` the program's.
+    pub fn wrote(&self, line: &str) -> bool {
+        let rest = line.trim().strip_prefix(self.lead).filter(|_| !["", ">"].contains(&self.lead));
+        rest.is_some_and(|rest| self.lead.len() > 1 || rest.trim().chars().take(1).all(char::is_lowercase))
+    }
+}
+
+/// What follows the program's name, if the words start a program.
+fn arguments<'a, 'b>(words: &'b [&'a str]) -> Option<&'b [&'a str]> {
+    let (first, rest) = (unquoted(words.first()?).to_lowercase(), &words[1..]);
+    let ends_in = |word: &str, endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
+    let after = |is_it: &dyn Fn(&str) -> bool| Some(&rest[rest.iter().position(|word| is_it(&unquoted(word)))? + 1..]);
+    let is_a_class = |word: &str| {
+        word.rsplit('.').next().is_some_and(|name| name.starts_with(char::is_uppercase))
+            && word.chars().all(|c| c.is_alphanumeric() || "._".contains(c))
+    };
+    let name = first.rsplit(['/', '\\']).next()?.trim_end_matches(".exe");
+    match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
+        "python" | "py" | "node" | "run" => after(&|word| ends_in(word, &[".py", ".js"])),
+        "java" => after(&|word| ends_in(word, &[".java", ".jar"]) || is_a_class(word)),
+        "cargo" => after(&|word| word == "--").or(after(&|word| word == "run")),
+        _ => {
+            (first.starts_with("./") || first.starts_with(".\\") || ends_in(&first, &[".exe", ".out"])).then_some(rest)
+        }
+    }
+}
+
+/// As a shell cuts them, with their quotes.
+pub fn words(text: &str) -> Vec<&str> {
+    pattern!(r#"(?:"[^"]*"|'[^']*'|\S)+"#).find_iter(text).map(|word| word.as_str()).collect()
+}
+
+pub fn unquoted(word: &str) -> String {
+    pattern!(r#""([^"]*)"|'([^']*)'"#).replace_all(word, "$1$2").into_owned()
+}
+
+/// A report of how the process ended. Only its words tell it from a program's last line.
+pub fn is_an_ending(line: &str) -> bool {
+    let report = pattern!(
+        r"(?ix) \b(process|program|done)\b.*\b(exit|return)\w*\b.*\b(code|status|value)\W*\d
+            | ^\W*(process\ returned|(exit|return)\ code)\W*\d | ^\W*process\ completed\W*$
+            | \b(build|execution)\ successful | ^(>>>|\^[DZ])$"
+    );
+    report.is_match(line.trim())
+}
