@@ -98,6 +98,114 @@ fn each_kind_of_slip_is_named_and_costs_one_mend() {
     assert_eq!(course.read("class/case.c"), slips[3].1);
 }
 
+/// The question that `check` raises about this program.
+fn question(course: &Course, name: &str, text: &str) -> String {
+    course.write(name, text);
+    let output = course.command(&["check", name, "--assignment", "hw5", "--format", "json"]).output().unwrap();
+    let result: Value = serde_json::from_slice(&output.stdout).unwrap();
+    result["queries"][0]["summary"].as_str().unwrap_or_default().to_owned()
+}
+
+/// Each slip is what to replace in `right`, its replacement, and how it is told.
+#[track_caller]
+fn assert_are_mended(name: &str, right: &str, slips: &[(&str, &str, &str)]) {
+    let course = lab((name, right), &["4\n", "7\n"]);
+    let summaries =
+        slips.iter().map(|&(old, new, slip)| (new, slip, question(&course, name, &changed(right, old, new))));
+    let wrong: Vec<_> =
+        summaries.filter(|(_, slip, told)| !told.contains(slip) || !told.contains("earn 6 points")).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+const SUM: &str = "#include <stdio.h>\n#define SIZE 10\n\nint main(void) {\n    int values[SIZE], i, n;\n    \
+                   double half;\n    int sum = 0;\n    scanf(\"%d\", &n);\n    for (i = 0; i < n; i++) {\n        \
+                   values[i] = i;\n        sum += values[i];\n    }\n    half = n / 2.0;\n    if (sum > 9)\n        \
+                   putchar('+');\n    else {\n        putchar('-');\n    }\n    \
+                   printf(\"%d %g\\n\", sum, half + 0.25);\n    return 0;\n}\n";
+
+#[test]
+fn a_slip_of_one_token_is_mended_in_c() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let slips = [
+        ("SIZE 10", "SIZE 10;", "line 2 should be `#define SIZE 10`"),
+        ("SIZE 10", "SIZE = 10", "line 2 should be `#define SIZE 10`"),
+        ("#include <stdio.h>", "#inlcude <stdio.h", "line 1 should be `#include <stdio.h>`"),
+        ("i, n;", "i, n:", "`:` in line 5 should be `;`"),
+        ("sum, half", "sum. half", "`.` should be `,`"),
+        ("values[i] = i", "values[i) = i", "`)` in line 10 should be `]`"),
+        ("&n);", "&n);ç", "a `ç` too many in line 8"),
+        ("&n);", "&n)`;", "too many in line 8"),
+        ("&n);", "&n,);", "a `,` too many in line 8"),
+        ("(sum > 9)", "sum > 9", "should be `(sum > 9)`"),
+        ("else {", "else () {", "a `()` too many in line 16"),
+        ("i = 0; i < n; i++", "i = 0, i < n, i++", "should be `(i = 0; i < n; i++)`"),
+        ("printf", "pritnf", "`pritnf` should be `printf`"),
+        ("return", "retrun", "`retrun` should be `return`"),
+        ("main", "mian", "`mian` should be `main`"),
+        ("+= values", "+= valeus", "`valeus` should be `values`"),
+        ("    double half;\n", "", "`half` is not declared"),
+        ("    half = n", "    double half = n", "`half` is declared again"),
+        (
+            "    half = n / 2.0;\n",
+            "<<<<<<< HEAD\n    half = n;\n=======\n    half = n / 2.0;\n>>>>>>> main\n",
+            "second side",
+        ),
+    ];
+    assert_are_mended("sum.c", SUM, &slips);
+}
+
+#[test]
+fn a_slip_of_one_token_is_mended_in_other_languages() {
+    if !has(&["g++", "javac", "python3"]) {
+        return;
+    }
+    let cpp = "#include <iostream>\nint main() {\n  int n;\n  std::cin >> n;\n  std::cout << 2 * n << \"\\n\";\n}\n";
+    assert_are_mended("twice.cpp", cpp, &[("cin >>", "cin <<", "`<<` should be `>>`")]);
+    let java = "public class Twice {\n  public static void main(String[] words) {\n    \
+                int n = new java.util.Scanner(System.in).nextInt();\n    System.out.println(2 * n);\n  }\n}\n";
+    let slips = [("println", "pritnln", "should be `println`"), ("Int();", "Int():", "`:` in line 3 should be `;`")];
+    assert_are_mended("Twice.java", java, &slips);
+    let python = "total = 0\nfor n in range(int(input())):\n    total += n\nprint(total)\n";
+    let slips = [
+        ("())):", "()));", "`;` in line 2 should be `:`"),
+        ("print(", "pritn(", "`pritn` should be `print`"),
+        ("\nprint", "\n  print", "line 4 is wrongly indented"),
+    ];
+    assert_are_mended("total.py", python, &slips);
+}
+
+#[test]
+fn of_the_mends_that_build_the_one_that_passes_is_offered() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    // The same slip, in programs that mean two things by it.
+    for meant in ["(n + 4) / 2 * 3", "(n + 4 / 2) * 3"] {
+        let course = lab(("a.c", &changed(C, "2 * n", meant)), &["4\n", "10\n"]);
+        let told = question(&course, "a.c", &changed(C, "2 * n", "(n + 4 / 2 * 3"));
+        assert_has(&told, "it can earn 6 points, less 2 for the mend. Other mends build too");
+    }
+    assert_lacks(&question(&doubler(), "a.c", &changed(C, "twice(n)", "Twice(n)")), "Other mends");
+}
+
+#[test]
+fn a_mistake_of_logic_is_not_mended() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let course = doubler();
+    for (old, new) in [
+        ("twice(n)", "twice(n, -0)"),
+        ("2 * n", "2 * m"),
+        ("int main", "int start"),
+        ("    return 0;", "    total = total + n;"),
+    ] {
+        assert_has(&question(&course, "a.c", &changed(C, old, new)), "no mend was found");
+    }
+}
+
 #[test]
 fn with_no_mend_a_person_sees_it_and_may_supply_one_for_those_very_files() {
     if !has(&["gcc"]) {
@@ -150,13 +258,11 @@ fn delimiters(text: &str, is_python: bool) -> Vec<usize> {
     places
 }
 
-/// `TTT_MEND_SAMPLE` sets how many are deleted in each language, for the figure in `docs/partial-credit.md`.
 #[test]
 fn a_deleted_delimiter_is_mended_to_the_same_transcripts() {
     if !has(&["gcc", "g++", "javac", "python3"]) {
         return;
     }
-    let sample: Option<usize> = std::env::var("TTT_MEND_SAMPLE").ok().map(|number| number.parse().unwrap());
     let games = ["1\n1\n0\n10\n4\n2\n5\n3\n", "1\n2\n3\n5\n4\n6\n8\n7\n9\n", "1\n3\n2\n5\n9\n7\n"];
     let (mut seed, mut all, mut all_same) = (1u64, 0, 0);
     for (name, few) in [("game.c", 3), ("game.cpp", 1), ("Game.java", 1), ("game.py", 3)] {
@@ -164,7 +270,7 @@ fn a_deleted_delimiter_is_mended_to_the_same_transcripts() {
         let (course, mut places) = (lab((name, &text), &games), delimiters(&text, name.ends_with(".py")));
         course.set("compare = \"ignore-whitespace\"", "compare = \"exact\"");
         let mut students = Vec::new();
-        for _ in 0..sample.unwrap_or(few).min(places.len()) {
+        for _ in 0..few {
             seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
             let place = places.swap_remove((seed >> 33) as usize % places.len());
             students.push(format!("at-{place}"));
@@ -176,13 +282,7 @@ fn a_deleted_delimiter_is_mended_to_the_same_transcripts() {
         let accepted: String = ids.map(|id| format!("[[decided]]\nid = {id}\ndecision = \"accept\"\n")).collect();
         course.write("hw5/decisions.toml", format!("format = 1\n{accepted}"));
         course.grade();
-        let mended = students.iter().filter(|student| !result(&course, student)["mend"].is_null()).count();
         let same = students.iter().filter(|student| course.standing(student) == "4 graded").count();
-        println!(
-            "{name}: {} did not build; {same} mended to the same transcripts, {} to others",
-            students.len(),
-            mended - same
-        );
         (all, all_same) = (all + students.len(), all_same + same);
     }
     assert!(all > 0 && all_same * 5 >= all * 4, "{all_same} of {all}");

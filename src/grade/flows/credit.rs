@@ -1,5 +1,6 @@
 //! What is done for partial credit, once a submission has been examined as it is.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
@@ -8,7 +9,7 @@ use similar::TextDiff;
 use super::examine::{Examiner, Subject};
 use crate::base::text::{one_line, printable, shorten};
 use crate::languages::{self, mend};
-use crate::model::{Doubt, Evidence, Finding, Kind, Mend, Recipe, Submission, SubmittedFile};
+use crate::model::{Doubt, Evidence, Finding, Kind, Mend, Recipe, Severity, Submission, SubmittedFile};
 
 const LONGEST_DIFF: usize = 8 << 10;
 const LONGEST_SOURCE: usize = 12 << 10;
@@ -29,17 +30,12 @@ impl Examiner<'_> {
         if evidence.built && evidence.defined.is_none() {
             return Ok(());
         }
-        if let Some(mended) = mend::find(submission, &self.recipe_for(evidence), log.as_deref())? {
-            let mut after = self.try_to_examine(&Subject::Files(&Ok(mended.submission.clone())))?;
-            self.drive(&mended.submission, build_log(&after).as_deref(), &mut after)?;
-            after.source = excerpt(&mended.submission, &after);
+        if let Some(best) = self.best_mend(submission, &self.recipe_for(evidence), log.as_deref())? {
             if evidence.defined.is_none() {
                 (evidence.defined, evidence.doubts) = (Some(BTreeMap::new()), Vec::new());
                 evidence.findings = vec![Finding::plain(Kind::BUILD_FAILED, "No source file was handed in.", "")];
             }
-            let (slips, diff) =
-                (mended.slips.iter().map(|slip| one_line(slip)).collect(), diff(&mended.before, &mended.submission));
-            evidence.mend = Some(Box::new(Mend { slips, diff, by_person: false, evidence: after }));
+            evidence.mend = Some(Box::new(best));
         } else if let Some(log) = log
             && let Some(name) = mend::windows_call(&log, &languages::sources(submission))
         {
@@ -50,9 +46,33 @@ impl Examiner<'_> {
         Ok(())
     }
 
+    /// Of those that do equally well, the likeliest.
+    fn best_mend(&self, submission: &Submission, recipe: &Recipe, log: Option<&str>) -> Result<Option<Mend>> {
+        let mut tried = Vec::new();
+        let building = mend::find(submission, recipe, log, &mut |mended| {
+            let mut evidence = self.try_to_examine(&Subject::Files(&Ok(mended.submission.clone())))?;
+            self.drive(&mended.submission, build_log(&evidence).as_deref(), &mut evidence)?;
+            evidence.source = excerpt(&mended.submission, &evidence);
+            let is_faultless = faults(&evidence) == 0;
+            let slips = mended.slips.iter().map(|slip| one_line(slip)).collect();
+            let diff = diff(&mended.before, &mended.submission);
+            tried.push(Mend { slips, diff, by_person: false, has_rivals: false, evidence });
+            Ok(is_faultless)
+        })?;
+        let passed = |evidence: &Evidence| evidence.trials.iter().filter(|trial| trial.failed_by.is_empty()).count();
+        let best = tried.into_iter().min_by_key(|mend| (Reverse(passed(&mend.evidence)), faults(&mend.evidence)));
+        Ok(best.map(|best| Mend { has_rivals: building > 1, ..best }))
+    }
+
     pub(super) fn recipe_for(&self, evidence: &Evidence) -> Recipe {
         Recipe { entry_point: evidence.entry_point.clone(), ..self.spec.recipe.clone() }
     }
+}
+
+/// All that may cost points.
+fn faults(evidence: &Evidence) -> usize {
+    let findings = evidence.findings.iter().filter(|found| found.kind.severity != Severity::Advice);
+    findings.count() + evidence.doubts.len() + evidence.differences.len()
 }
 
 fn build_log(evidence: &Evidence) -> Option<String> {

@@ -52,7 +52,7 @@ pub fn add(
         return Ok(Some(format!("{} is not used, since it does not build either:\n{why}", folder.display())));
     }
     let slips = vec!["A grader changed the program so that it could be tried.".to_owned()];
-    evidence.mend = Some(Box::new(Mend { slips, diff, by_person: true, evidence: after }));
+    evidence.mend = Some(Box::new(Mend { slips, diff, by_person: true, has_rivals: false, evidence: after }));
     Ok(None)
 }
 

@@ -12,6 +12,8 @@ pub struct Mend {
     pub diff: String,
     /// A grader made it, so it needs no accepting.
     pub by_person: bool,
+    /// Other mends build too, and none that was tried does better.
+    pub has_rivals: bool,
     /// Of the mended program.
     pub evidence: Evidence,
 }

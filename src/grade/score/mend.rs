@@ -49,8 +49,9 @@ pub fn weigh(mut own: Grade, evidence: &Evidence, context: Context) -> Grade {
     if evidence.built && mended.most_points() <= own.sure_points() {
         return own;
     }
-    let summary =
-        format!("{} Mended, it can earn {}, less {cost} for the mend.", mend.slips.join(" "), count_points(earned));
+    let (slips, earned) = (mend.slips.join(" "), count_points(earned));
+    let rivals = if mend.has_rivals { " Other mends build too; none that was tried does better." } else { "" };
+    let summary = format!("{slips} Mended, it can earn {earned}, less {cost} for the mend.{rivals}");
     let question = query(QueryKind::Mend, digest(&["mend", &evidence.digest, &mend.diff]), summary, sides(mend, log));
     let decision = if mend.by_person { Some(Decision::Accept) } else { question.decision };
     own.mend = Some(shown(mend, decision, cost));

@@ -1,6 +1,9 @@
 //! Characters that a web page, a word processor or a mix of editors leaves in code.
 
+use std::collections::HashSet;
+
 use super::{Complaint, Edit};
+use crate::base::syntax::splice;
 
 const ODD_SPACES: [char; 5] = ['\u{a0}', '\u{2002}', '\u{2003}', '\u{202f}', '\u{3000}'];
 const NO_WIDTH: [char; 3] = ['\u{200b}', '\u{2060}', '\u{feff}'];
@@ -29,9 +32,28 @@ pub fn edits(complaint: &Complaint) -> Vec<Edit> {
             lines.map(|(margin, rest)| " ".repeat(margin.chars().fold(0, column)) + rest).collect()
         };
         TAB_WIDTHS.map(|width| edit(expand(width), "it is indented with both tabs and spaces.")).into()
+    } else if complaint.message.starts_with("IndentationError") {
+        realigned(complaint)
     } else {
         Vec::new()
     }
+}
+
+/// The line with each margin that the lines above it have, the nearest first, or a step further in.
+fn realigned(complaint: &Complaint) -> Vec<Edit> {
+    let (text, Some(line)) = (&complaint.source.text, complaint.line) else { return Vec::new() };
+    let (start, width) = (complaint.range_of(line).start, |line: &str| line.len() - line.trim_start().len());
+    let above = text[..start].lines().rev().filter(|line| !line.trim().is_empty());
+    let mut margins: Vec<String> = above.map(|line| line[..width(line)].to_owned()).collect();
+    if complaint.message.contains("expected an indented") {
+        margins = margins.first().map(|margin| format!("{margin}    ")).into_iter().collect();
+    }
+    let align = |margin: &String| Edit {
+        text: splice(text, [(start..start + width(complaint.quoted_line()), margin)]),
+        slip: format!("line {} is wrongly indented.", line + 1),
+    };
+    let mut seen = HashSet::new();
+    margins.iter().filter(|margin| seen.insert(*margin)).map(align).collect()
 }
 
 /// What stands inside quotes is the program's text, and stays.

@@ -41,8 +41,8 @@ impl<'a> Complaint<'a> {
 
     fn of_linker(log: &'a str, sources: &'a [Source]) -> Option<Complaint<'a>> {
         let found = pattern!(r"undefined reference to .(?:\w+::)*(\w+)|void (main)\(String").captures(log)?;
-        let name = found.get(1).or(found.get(2))?.as_str().to_lowercase();
-        let defines_it = |source: &&Source| source.functions.iter().any(|own| own.name.to_lowercase() == name);
+        let name = found.get(1).or(found.get(2))?.as_str();
+        let defines_it = |source: &&Source| source.functions.iter().any(|own| is_a_slip_for(&own.name, name));
         let source = sources.iter().find(defines_it).or(sources.iter().find(|source| source.can_start()))?;
         Some(Complaint { source, line: None, message: found.get(0)?.as_str(), report: found.get(0)?.as_str() })
     }
@@ -51,12 +51,31 @@ impl<'a> Complaint<'a> {
     pub fn unknown_name(&self) -> Option<&'a str> {
         let names = pattern!(
             r"(?x)
-            (\w+).\ (?:undeclared|was\ not\ declared|has\ not\ been\ declared|does\ not\ name|is\ not\ a\ member
+            ([\w\x{c0}-\x{1fff}]+).\ (?:undeclared|was\ not\ declared|has\ not\ been\ declared|does\ not\ name|is\ not\ a\ member
                 |in\ namespace|is\ not\ defined)
             | (?:unknown\ type\ name|member\ named|undeclared\ identifier|undefined\ reference\ to)\ .(?:\w+::)*(\w+)
             | symbol:\s+\w+\ (\w+) | package\ (\w+)\ does\ not\ exist | ^void\ (main)\("
         );
         Some(names.captures(self.report)?.iter().skip(1).flatten().next()?.as_str())
+    }
+
+    /// Whether the text could not be read, rather than that it makes no sense. Only then is a delimiter to blame.
+    pub fn is_of_syntax(&self) -> bool {
+        let is_damaged = |line| {
+            let damage = self.source.syntax().and_then(|syntax| syntax.first_damage());
+            damage.is_some_and(|damage| damage <= self.range_of(line).end)
+        };
+        pattern!(r"expected|without a|stray|illegal|^SyntaxError").is_match(self.message)
+            || self.line.is_some_and(is_damaged)
+    }
+
+    /// The byte that the caret under the quoted line points at. Compilers quote the margin each in their own way.
+    pub fn position(&self) -> Option<usize> {
+        let found = pattern!(r"(?m)^(.*)\n([ |~]*)\^").captures(self.report)?;
+        let marked = found[1].chars().skip(found[2].len()).filter(|c| !c.is_whitespace()).count();
+        let line = self.range_of(self.line?);
+        let signs = self.quoted_line().char_indices().rev().filter(|(_, c)| !c.is_whitespace());
+        Some(signs.take(marked).last().map_or(line.end, |(at, _)| line.start + at))
     }
 
     /// The bytes of a line of the source, without its end. Past the last line, of that one.
@@ -85,8 +104,21 @@ impl<'a> Complaint<'a> {
 
     /// Whether this is likelier a slip of its own than the mark of a bad mend of `earlier`.
     pub fn is_another_slip_than(&self, earlier: &Complaint) -> bool {
-        self.source.path != earlier.source.path || self.line > earlier.line.map(|line| line + 1)
+        // Only a program that compiles gets as far as the linker.
+        self.source.path != earlier.source.path || self.line.is_none() || self.line > earlier.line.map(|line| line + 1)
     }
+}
+
+/// Whether the two differ only in case or by a mistyped letter. `x` and `y`, or `num1` and `num2`, are other things.
+pub fn is_a_slip_for(written: &str, meant: &str) -> bool {
+    let [written, meant] = [written, meant].map(str::to_lowercase);
+    let allowed = match written.len().min(meant.len()) {
+        0..3 => 0,
+        3..7 => 1,
+        _ => 2,
+    };
+    written.matches(char::is_numeric).eq(meant.matches(char::is_numeric))
+        && strsim::damerau_levenshtein(&written, &meant) <= allowed
 }
 
 /// The name that stopped the build, if the program leaves it to a header of Windows, whose stand-in lacks it.

@@ -1,14 +1,15 @@
-//! A delimiter that is missing, or one too many.
+//! A delimiter that is missing, one too many or the wrong one, and a character that strayed into the code.
 //!
-//! Many places may satisfy the compiler. The right one is where the result looks most like the rest of the file.
+//! Many places may satisfy the compiler. The likeliest is near where it points, and looks most like the rest of the file.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::braces::{self, Layout};
 use super::{Complaint, Edit, names};
 use crate::base::syntax::{Grammar, Syntax, Token, TokenKind, splice};
 
+const SEPARATORS: [&str; 4] = [";", ",", ":", "."];
 const PAIRS: [(&str, &str); 3] = [("(", ")"), ("[", "]"), ("{", "}")];
 /// A bracket's partner may be this many lines from the error.
 const NEARBY_LINES: usize = 15;
@@ -18,11 +19,12 @@ const STRETCHES: Range<usize> = 2..8;
 const MOST_PARSED: usize = 2 << 20;
 /// Of the candidates that parse, how many are weighed again, and how many the compiler is given.
 const SHORTLIST: usize = 16;
-const MOST_EDITS: usize = 4;
+const MOST_EDITS: usize = 8;
 
 // In the units of `Habits::support`, where each familiar stretch counts one.
 const FAR_LINE: i32 = -2;
 const AT_LINE_END: i32 = 4;
+const POINTED_AT: i32 = 10;
 const REMOVAL: i32 = -4;
 const KNOWN_HALF: i32 = 8;
 const INSIDE_A_WORD: i32 = -12;
@@ -38,21 +40,36 @@ struct Candidate {
 
 pub fn edits(complaint: &Complaint) -> Vec<Edit> {
     let (text, grammar) = (&complaint.source.text, complaint.source.language.grammar);
-    let Some((syntax, line)) = complaint.source.syntax().zip(complaint.line) else { return Vec::new() };
+    let syntax = complaint.source.syntax().filter(|_| complaint.is_of_syntax() || complaint.unknown_name().is_some());
+    let Some((syntax, line)) = syntax.zip(complaint.line) else { return Vec::new() };
     let mut tokens = syntax.tokens();
     tokens.retain(|token| token.kind != TokenKind::Comment);
     let place = Place { complaint, line, tokens: &tokens, habits: Habits::of(text), text };
-    let mut candidates = place.candidates(syntax.first_damage());
+    let mut candidates = place.strays();
+    if complaint.is_of_syntax() {
+        candidates.extend(place.candidates(syntax.first_damage()));
+    }
+    // The token that the compiler points at, and the gaps around it.
+    if let Some(at) = complaint.position() {
+        let before = tokens.iter().rfind(|token| token.start < at).map_or(at, |token| token.range().end.min(at));
+        let pointed = candidates.iter_mut().filter(|one| before <= one.range.end && one.range.start <= at);
+        pointed.for_each(|candidate| candidate.likelihood += POINTED_AT);
+    }
+    // To GCC, `a ?: b` is an operator.
+    candidates.retain(|one| one.new != ":" || !text[..one.range.start].trim_end().ends_with('?'));
     candidates.sort_by_key(|candidate| -candidate.likelihood);
 
-    let (mut weighed, damage) = (Vec::new(), syntax.damage());
+    let (mut weighed, mut seen, damage) = (Vec::new(), HashSet::new(), syntax.damage());
     for candidate in candidates.into_iter().take(MOST_PARSED / text.len().max(1)) {
         let edited = splice(text, [(candidate.range.clone(), &candidate.new)]);
         let Some(parsed) = Syntax::parse(grammar, &edited) else { continue };
         let likelihood = candidate.likelihood + NEEDLESS_PARENTHESES * parsed.needless_parentheses() as i32;
         // Among other slips the parser may see no gain, though the compiler asks for this very mark.
         let is_asked_for = complaint.message.contains("expected") && complaint.message.contains(&*candidate.new);
-        if parsed.damage() < damage.max(1) || (is_asked_for && weighed.is_empty() && !candidate.new.is_empty()) {
+        let gains =
+            parsed.damage() < damage.max(1) || (is_asked_for && weighed.is_empty() && !candidate.new.is_empty());
+        // A mark is the same mend on either side of a space.
+        if gains && seen.insert(parsed.tokens().iter().flat_map(|token| [token.text, " "]).collect::<String>()) {
             weighed.push((parsed.damage(), -likelihood, Edit { slip: slip(text, &candidate), text: edited.clone() }));
         }
         if weighed.iter().filter(|(damage, ..)| *damage == 0).count() == SHORTLIST {
@@ -60,7 +77,14 @@ pub fn edits(complaint: &Complaint) -> Vec<Edit> {
         }
     }
     weighed.sort_by_key(|&(damage, unlikelihood, _)| (damage, unlikelihood));
-    weighed.into_iter().take(MOST_EDITS).map(|(.., edit)| edit).collect()
+    // If one change leaves nothing wrong, those that leave something are no rivals.
+    let is_whole = weighed.first().is_some_and(|(damage, ..)| *damage == 0);
+    weighed
+        .into_iter()
+        .filter(|(damage, ..)| *damage == 0 || !is_whole)
+        .take(MOST_EDITS)
+        .map(|(.., edit)| edit)
+        .collect()
 }
 
 fn slip(text: &str, candidate: &Candidate) -> String {
@@ -69,7 +93,7 @@ fn slip(text: &str, candidate: &Candidate) -> String {
         ("", new) if candidate.new.starts_with('\n') => format!("a `{new}` is missing after line {line}."),
         ("", new) => format!("a `{new}` is missing in line {line}."),
         (old, "") => format!("there is a `{old}` too many in line {line}."),
-        (old, new) => format!("a `{old}` in line {line} should be `{new}`."),
+        (old, new) => format!("`{old}` in line {line} should be `{new}`."),
     }
 }
 
@@ -96,6 +120,7 @@ impl Place<'_> {
         for separator in if is_python { &[":", ","][..] } else { &[";", ",", ":"] } {
             all.extend(spots.iter().map(|&(at, bonus)| self.insertion(at, separator, bonus)));
         }
+        let (mut wanted, mut spares) = (SEPARATORS.to_vec(), SEPARATORS.to_vec());
         for (opener, closer) in PAIRS {
             let count = |mark| self.tokens.iter().filter(|token| token.text == mark).count();
             let (lacking, spare) = match count(opener).cmp(&count(closer)) {
@@ -103,15 +128,72 @@ impl Place<'_> {
                 std::cmp::Ordering::Equal => continue,
                 std::cmp::Ordering::Greater => (closer, opener),
             };
-            if opener == "{" && !is_python {
-                all.extend(self.braces(lacking));
-                continue;
+            wanted.push(lacking);
+            spares.push(spare);
+            match opener == "{" && !is_python {
+                true => all.extend(self.braces(lacking)),
+                false => all.extend(spots.iter().map(|&(at, bonus)| self.insertion(at, lacking, bonus + UNPAIRED))),
             }
-            all.extend(spots.iter().map(|&(at, bonus)| self.insertion(at, lacking, bonus + UNPAIRED)));
-            let near = self.tokens.iter().filter(|token| token.text == spare && line.contains(&token.start));
-            all.extend(near.map(|token| Candidate { range: token.range(), new: String::new(), likelihood: REMOVAL }));
         }
-        all.extend(self.swaps(&spots));
+        let starts: HashSet<usize> = spots.iter().map(|&(at, _)| at).collect();
+        for (index, token) in self.tokens.iter().enumerate().filter(|(_, token)| starts.contains(&token.start)) {
+            let is_doubled = index > 0 && self.tokens[index - 1].text == token.text;
+            if (spares.contains(&token.text) && !"{}".contains(token.text))
+                || (is_doubled && token.text.starts_with(char::is_alphabetic))
+            {
+                all.push(self.replacement(token.range(), ""));
+            }
+            let others = wanted.iter().filter(|new| spares.contains(&token.text) && **new != token.text);
+            all.extend(others.map(|new| self.replacement(token.range(), new)));
+            all.extend(self.pairs(index).filter(|_| !is_python));
+        }
+        all
+    }
+
+    fn replacement(&self, range: Range<usize>, new: &str) -> Candidate {
+        let ends_line = self.text[range.end..].trim_start_matches([' ', '\t']).starts_with('\n');
+        let ends_a_statement = new == ";" && !self.text[..range.start].trim_end().ends_with([';', '{', '}']);
+        let bonus = if ends_line && ends_a_statement { AT_LINE_END + UNPAIRED } else { 0 };
+        Candidate { range, new: new.to_owned(), likelihood: REMOVAL + bonus }
+    }
+
+    /// One slip that takes two marks: `else ()`, `if x > 0`, and `for (i = 0, i < n, i++)`.
+    fn pairs(&self, index: usize) -> Option<Candidate> {
+        let (token, next) = (self.tokens[index], self.tokens.get(index + 1)?);
+        let rest = self.text[next.start..].split(['\n', '{']).next()?;
+        let rest = rest.split("//").next()?.trim_end();
+        let (range, new) = match (token.text, next.text) {
+            ("(", ")") | ("[", "]") => (token.start..next.range().end, String::new()),
+            ("for", "(") if rest.matches(',').count() == 2 => {
+                (next.start..next.start + rest.len(), rest.replace(',', ";"))
+            }
+            ("if" | "while" | "switch" | "for", _) => (next.start..next.start + rest.len(), format!("({rest})")),
+            _ => return None,
+        };
+        Some(Candidate { range, new, likelihood: UNPAIRED })
+    }
+
+    /// On the line and the one before: characters that the language has no use for, and a lone word after a statement.
+    fn strays(&self) -> Vec<Candidate> {
+        let line = self.complaint.range_of(self.line);
+        let first = self.tokens.iter().rposition(|token| token.start < line.start).unwrap_or(0);
+        let mut all = Vec::new();
+        for (index, token) in self.tokens.iter().enumerate().skip(first).take_while(|(_, token)| token.start < line.end)
+        {
+            let is_between_statements =
+                index.checked_sub(1).is_none_or(|before| ";{}".contains(self.tokens[before].text))
+                    && self.text[token.range().end..].chars().next().is_none_or(|next| next == '\n');
+            let is_used = names::words(&self.complaint.source.code).filter(|word| *word == token.text).count() > 1;
+            let is_foreign = |c: char| !c.is_ascii() || "`@$#\\".contains(c);
+            let is_a_word = token.text.chars().all(char::is_alphanumeric) && token.kind == TokenKind::Name;
+            if token.text.chars().all(is_foreign) || (is_a_word && is_between_statements) {
+                all.extend((!is_used).then(|| Candidate {
+                    range: token.range(),
+                    new: String::new(),
+                    likelihood: UNPAIRED,
+                }));
+            }
+        }
         all
     }
 
@@ -165,20 +247,6 @@ impl Place<'_> {
             Candidate { range, new, likelihood: support + LINE_PUT_RIGHT * layout.improvement(change) }
         };
         layout.changes(lacking == "{").into_iter().map(candidate).collect()
-    }
-
-    /// A neighbouring key in place of `;`, and a `;` between a heading and its block.
-    fn swaps(&self, spots: &[(usize, i32)]) -> Vec<Candidate> {
-        let swap = |pair: &[Token]| {
-            let ends_line = spots.contains(&(pair[0].range().end, AT_LINE_END));
-            let new = match (pair[0].text, pair[1].text) {
-                (";", "{") if spots.iter().any(|&(at, _)| at == pair[0].start) => "",
-                (":" | "," | ".", _) if ends_line => ";",
-                _ => return None,
-            };
-            Some(Candidate { range: pair[0].range(), new: new.to_owned(), likelihood: AT_LINE_END })
-        };
-        self.tokens.windows(2).filter_map(swap).collect()
     }
 }
 

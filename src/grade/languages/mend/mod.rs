@@ -1,9 +1,11 @@
-//! Looks for the smallest change that makes a program build. The compiler judges every try.
+//! Looks for the smallest changes that make a program build. The compiler judges every try.
 
 mod braces;
 mod characters;
 mod complaint;
+mod declarations;
 mod delimiters;
+mod directives;
 mod misplaced;
 mod names;
 mod salvage;
@@ -23,6 +25,10 @@ use crate::model::{Recipe, Submission};
 use crate::run::Stopwatch;
 
 const MOST_TRIES: usize = 30;
+/// How many builds may follow the last that got further.
+const PATIENCE: usize = 8;
+/// How many, once the best mend is known or an error is met that is no slip.
+const LAST_TRIES: usize = 2;
 const MOST_TIME: Duration = Duration::from_secs(90);
 /// A longer source is not mended.
 const LONGEST_SOURCE: usize = 64 << 10;
@@ -50,44 +56,71 @@ enum Attempt {
     Hopeless,
 }
 
+/// Gives each mend to `try_out`, the likeliest first, until that finds one faultless. Returns how many were seen to build.
 /// `log` is what the build said, if it failed.
-pub fn find(submission: &Submission, recipe: &Recipe, log: Option<&str>) -> Result<Option<Mended>> {
+pub fn find(submission: &Submission, recipe: &Recipe, log: Option<&str>, try_out: TryOut) -> Result<usize> {
     let recipe = &Recipe { many_runs: false, ..recipe.clone() };
+    let (tried, furthest, starts, sizes, has_the_best) = Default::default();
     let stopwatch = Stopwatch::start();
-    let mut search = Search { recipe, stopwatch, tried: HashSet::new(), starts: None };
+    let mut search =
+        Search { recipe, try_out, stopwatch, tried, patience: PATIENCE, furthest, starts, sizes, has_the_best };
     let mut draft = Mended { submission: submission.clone(), before: submission.clone(), slips: Vec::new() };
     let own = sources(submission);
     if own.is_empty() {
-        let Some((file, slip)) = misplaced::find(submission) else { return Ok(None) };
+        let Some((file, slip)) = misplaced::find(submission) else { return Ok(0) };
         draft.submission.put(&file.path, file.bytes);
         (draft.before, draft.slips) = (draft.submission.clone(), vec![slip]);
     } else if log.is_none() && own.iter().all(|source| source.language != &python::PYTHON) {
-        return Ok(None);
+        return Ok(0);
     }
     let first = match log.filter(|_| !own.is_empty()) {
         Some(log) => Attempt::Fails(log.to_owned()),
         None => search.attempt(&draft)?,
     };
-    let found = match first {
-        Attempt::Starts(log) | Attempt::Fails(log) => search.from(&draft, &log)?.or(search.starts),
-        Attempt::Builds | Attempt::Hopeless => None,
-    };
+    if let Attempt::Starts(log) | Attempt::Fails(log) = first {
+        search.from(&draft, &log)?;
+    }
     // Code that was found is worth showing even if it does not build.
-    Ok(found.or(Some(draft)).filter(|mended| !mended.slips.is_empty()))
+    let fallback = search.starts.unwrap_or(draft);
+    if search.sizes.is_empty() && !fallback.slips.is_empty() {
+        (search.try_out)(fallback)?;
+    }
+    Ok(search.sizes.len())
 }
 
-struct Search<'a> {
+type TryOut<'a> = &'a mut dyn FnMut(Mended) -> Result<bool>;
+
+struct Search<'a, 'b> {
     recipe: &'a Recipe,
+    try_out: TryOut<'b>,
     stopwatch: Stopwatch,
     /// By digest.
     tried: HashSet<String>,
+    /// How many more builds are worth it.
+    patience: usize,
+    /// The most slips that were mended on the way to another.
+    furthest: usize,
     /// The first draft that starts, for want of one that is free of complaints.
     starts: Option<Mended>,
+    /// For each mend that builds, its number of slips.
+    sizes: Vec<usize>,
+    has_the_best: bool,
 }
 
-impl Search<'_> {
-    fn is_spent(&self) -> bool {
-        self.tried.len() >= MOST_TRIES || self.stopwatch.elapsed() > MOST_TIME
+impl Search<'_, '_> {
+    fn is_over(&self) -> bool {
+        let is_spent = self.patience == 0 || self.tried.len() >= MOST_TRIES || self.stopwatch.elapsed() > MOST_TIME;
+        // After the best, it is enough to know whether there is another.
+        is_spent || (self.has_the_best && self.sizes.len() > 1)
+    }
+
+    fn offer(&mut self, mended: Mended) -> Result<()> {
+        self.sizes.push(mended.slips.len());
+        self.has_the_best = self.has_the_best || (self.try_out)(mended)?;
+        if self.has_the_best || self.sizes.len() == 1 {
+            self.patience = if self.has_the_best { LAST_TRIES } else { PATIENCE };
+        }
+        Ok(())
     }
 
     fn attempt(&mut self, draft: &Mended) -> Result<Attempt> {
@@ -102,21 +135,32 @@ impl Search<'_> {
     }
 
     /// Depth first, but an edit that should have been the last is followed up only after its rivals were tried.
-    fn from(&mut self, draft: &Mended, log: &str) -> Result<Option<Mended>> {
+    fn from(&mut self, draft: &Mended, log: &str) -> Result<()> {
         let own = sources(&draft.submission);
-        let Some(complaint) = Complaint::read(log, &own).filter(|first| can_be_mended(first.source)) else {
-            return Ok(None);
-        };
-        let mut postponed = Vec::new();
-        for edit in edits(&complaint, &own) {
+        let is_too_long = |search: &Self| search.sizes.iter().any(|&size| size <= draft.slips.len());
+        let complaint = Complaint::read(log, &own).filter(|first| can_be_mended(first.source));
+        let Some(complaint) = complaint.filter(|_| !self.is_over() && !is_too_long(self)) else { return Ok(()) };
+        let (mut edits, mut postponed) = (edits(&complaint, &own).peekable(), Vec::new());
+        if edits.peek().is_none()
+            && !complaint.is_of_syntax()
+            && draft.slips.len() == self.furthest
+            && self.sizes.is_empty()
+        {
+            self.patience = self.patience.min(LAST_TRIES);
+        }
+        while !self.is_over()
+            && let Some(edit) = edits.next()
+        {
             let next = apply(draft, complaint.source, edit);
-            if self.is_spent() {
-                return Ok(None);
-            } else if !self.tried.insert(next.submission.digest()) {
+            if !self.tried.insert(next.submission.digest()) {
                 continue;
             }
+            self.patience -= 1;
             let log = match self.attempt(&next)? {
-                Attempt::Builds => return Ok(Some(next)),
+                Attempt::Builds => {
+                    self.offer(next)?;
+                    continue;
+                }
                 Attempt::Hopeless => continue,
                 Attempt::Fails(log) => log,
                 Attempt::Starts(log) => {
@@ -128,12 +172,14 @@ impl Search<'_> {
             let Some(new) = Complaint::read(&log, &edited).filter(|new| !new.repeats(&complaint)) else { continue };
             if !new.is_another_slip_than(&complaint) {
                 postponed.push((next, log));
-            } else if let Some(mended) = self.from(&next, &log)? {
-                return Ok(Some(mended));
+                continue;
             }
+            if next.slips.len() > self.furthest {
+                (self.furthest, self.patience) = (next.slips.len(), PATIENCE);
+            }
+            self.from(&next, &log)?;
         }
-        let mut followed = postponed.iter().map(|(next, log)| self.from(next, log));
-        followed.find_map(Result::transpose).transpose()
+        postponed.iter().try_for_each(|(next, log)| self.from(next, log))
     }
 }
 
@@ -146,8 +192,9 @@ fn can_be_mended(source: &Source) -> bool {
 
 /// The likeliest first. Delimiters take longest to place, so they are not looked at until they are needed.
 fn edits<'a>(complaint: &'a Complaint, own: &'a [Source]) -> impl Iterator<Item = Edit> + 'a {
-    let told = characters::edits(complaint).into_iter().chain(supply::edits(complaint));
-    told.chain(names::edits(complaint, own)).chain([complaint].into_iter().flat_map(delimiters::edits))
+    let told = [characters::edits, directives::edits, supply::edits].into_iter().flat_map(|edits| edits(complaint));
+    let guessed = [declarations::edits, delimiters::edits].into_iter().flat_map(|edits| edits(complaint));
+    told.chain(names::edits(complaint, own)).chain(guessed)
 }
 
 fn apply(draft: &Mended, source: &Source, edit: Edit) -> Mended {

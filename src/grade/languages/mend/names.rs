@@ -1,25 +1,41 @@
-//! A name in the wrong case, two names run together, and a constructor that is not named after its class.
+//! A mistyped name, keyword or arrow, two names run together, and a constructor that is not named after its class.
 
 use std::collections::BTreeSet;
 
+use super::complaint::is_a_slip_for;
 use super::{Complaint, Edit};
 use crate::base::syntax::{Grammar, Token, TokenKind, splice};
-use crate::base::text::pattern;
 use crate::languages::Source;
 
 const KEYWORDS: &str = "break case char class const continue do double else float for if int long main private public \
                         return static switch void while";
 
+/// What is written, what alone can be meant there, and the compiler's words for it.
+const SIGNS: [(&str, &str, &str); 5] = [
+    (">>", "<<", "operator>>"),
+    ("<<", ">>", "operator<<"),
+    (".", "->", "->"),
+    ("->", ".", "->"),
+    (".", ",", "request for member"),
+];
+
 /// What a program may use without ever spelling it rightly.
 fn standard_names<'a>(grammar: Grammar) -> impl Iterator<Item = &'a str> {
     let (shared, own) = match grammar {
-        Grammar::Python => ("", "and break class def elif else for from if import in not or return while"),
+        Grammar::Python => (
+            "and break class continue def elif else except for from if import in not or return try while",
+            "False float input int len None print range round str True",
+        ),
         Grammar::Java => (
             KEYWORDS,
             "boolean charAt equals equalsIgnoreCase false import Integer length Math new next nextDouble nextInt \
              nextLine null out parseInt print printf println Random Scanner String System toLowerCase toUpperCase true",
         ),
-        _ => (KEYWORDS, "bool cin cout endl false namespace NULL printf scanf std string struct true using"),
+        _ => (
+            KEYWORDS,
+            "bool cin cout endl EOF false fgets getchar getline namespace NULL printf putchar puts scanf sizeof sqrt \
+             std strcat strcmp strcpy string strlen struct tolower toupper true unsigned using",
+        ),
     };
     shared.split_whitespace().chain(own.split_whitespace())
 }
@@ -34,11 +50,15 @@ pub fn edits(complaint: &Complaint, own: &[Source]) -> Vec<Edit> {
     let mut edits = Vec::new();
 
     if let Some(unknown) = complaint.unknown_name() {
-        let texts = own.iter().map(|source| &*source.code).chain([complaint.report]);
+        let hint = complaint.report.split_once("id you mean").and_then(|(_, hint)| hint.lines().next());
+        let texts = own.iter().map(|source| &*source.code).chain(hint);
         let mut known: BTreeSet<&str> = texts.flat_map(words).chain(standard_names(source.language.grammar)).collect();
-        known.remove(unknown);
-        for other in known.iter().filter(|other| other.to_lowercase() == unknown.to_lowercase()) {
-            let is_defined = source.functions.iter().any(|function| function.name == *other);
+        // No program calls its own start.
+        known.retain(|name| *name != unknown && (*name != "main" || unknown.eq_ignore_ascii_case(name)));
+        let mut alike: Vec<&str> = known.iter().copied().filter(|other| is_a_slip_for(unknown, other)).collect();
+        alike.sort_by_key(|other| strsim::damerau_levenshtein(&unknown.to_lowercase(), &other.to_lowercase()));
+        for other in alike {
+            let is_defined = source.functions.iter().any(|function| function.name == other);
             // Where a definition is the odd one out, it is the one to change.
             if is_defined && (unknown == "main" || names.uses(unknown) > names.uses(other)) {
                 edits.extend(names.rename(other, unknown));
@@ -49,11 +69,20 @@ pub fn edits(complaint: &Complaint, own: &[Source]) -> Vec<Edit> {
         let apart = cuts.filter(|(left, right)| known.contains(left) && known.contains(right));
         edits.extend(apart.take(1).filter_map(|(left, right)| names.rename(unknown, &format!("{left} {right}"))));
     }
-    // A word processor capitalises the first word of a line, and the compiler then sees no keyword.
-    for token in on_the_line().filter(|token| token.kind == TokenKind::Name) {
-        let is_meant = |name: &&str| name.eq_ignore_ascii_case(token.text) && *name != token.text;
-        let meant = standard_names(source.language.grammar).find(is_meant);
+    // A mistyped keyword is read as a name, and the compiler stumbles over what follows it.
+    let before = names.tokens.iter().rev().skip_while(|token| token.start >= line.start).take(1);
+    for token in on_the_line().chain(before).filter(|token| token.kind == TokenKind::Name) {
+        let is_known = standard_names(source.language.grammar).any(|name| name == token.text);
+        let is_odd = || names.uses(token.text) == 1 && complaint.is_of_syntax();
+        let is_meant =
+            |name: &&str| name.eq_ignore_ascii_case(token.text) || (is_a_slip_for(token.text, name) && is_odd());
+        let meant = standard_names(source.language.grammar).filter(|_| !is_known).find(is_meant);
         edits.extend(meant.and_then(|meant| names.rename(token.text, meant)));
+    }
+    for (old, new, sign) in SIGNS {
+        let places = on_the_line().filter(|token| token.text == old && complaint.message.contains(sign));
+        let text = splice(&source.text, places.map(|token| (token.range(), new)));
+        edits.extend((text != source.text).then(|| Edit { text, slip: format!("`{old}` should be `{new}`.") }));
     }
     if complaint.message.contains("return type required") {
         let before = names.tokens.windows(2).take_while(|pair| pair[0].start < line.start);
@@ -66,7 +95,7 @@ pub fn edits(complaint: &Complaint, own: &[Source]) -> Vec<Edit> {
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    pattern!(r"\w+").find_iter(text).map(|word| word.as_str())
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 struct Names<'a> {
