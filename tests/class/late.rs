@@ -126,6 +126,19 @@ fn the_teacher_says_once_whether_canvas_deducts() {
 }
 
 #[test]
+fn an_extension_under_a_wrong_id_leaves_its_student_pending() {
+    let course = with_rule(&format!("{DUE}extensions = {{ \"zoe smaple\" = 2026-03-05, cy = 2026-03-05 }}"));
+    for who in ["1-7 - Zoë Sample", "2-7 - Bob Sample"] {
+        course.hand_in_script(&format!("{who} - Mar 2, 2026 900 AM"), GREETER);
+    }
+    assert_has(&course.grade(), "they may mean: Zoë Sample_1\n");
+    assert_eq!(["Zoë Sample_1", "Bob Sample_2"].map(|id| course.standing(id)), ["2 pending", "1.5 graded"]);
+    course.set("zoe smaple", "Zoë Sample_1");
+    course.grade();
+    assert_eq!(course.standing("Zoë Sample_1"), "2 graded");
+}
+
+#[test]
 fn bundle_says_what_becomes_of_the_rule() {
     assert_has(&with_rule(DUE).run(&["bundle", "hw5"]), "[late] is not applied there");
 }

@@ -1,6 +1,6 @@
 //! What a grader must be told after grading, at the terminal or at the desk.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::gradebook::Refreshed;
@@ -62,8 +62,6 @@ fn of_lateness(rule: &LateRule, rows: &[Row], store: &Store) -> Vec<String> {
         let is_late = |time| matches!(rule.lateness_at(time, student), Lateness::Late { .. });
         *lateness == Lateness::OnTime && student.report_came.is_some_and(is_late)
     };
-    let class: HashSet<&String> = rows.iter().map(|row| &row.student.id).collect();
-    let named = rule.extensions.keys().chain(rule.handed_in.keys());
     let notices = [
         many(Lateness::Unknown(Missing::AnyonesTime)).map(|many| format!(
             "Pending, since [late] has a due time but the download has no times: {many}\n  \
@@ -77,7 +75,8 @@ fn of_lateness(rule: &LateRule, rows: &[Row], store: &Store) -> Vec<String> {
         )),
         many(Lateness::Unlisted).map(|many| format!("On time, since `handed_in` does not list them: {many}")),
         list("The program was on time, and a report came late at no cost", all.iter().filter(has_late_report).map(|(student, _)| &student.id)),
-        list("Under [late] but not in this class", named.filter(|id| !class.contains(id))),
+        list("Under [late] but not in this class", &store.late_strangers),
+        pending(Missing::RightId, "Pending until those names are corrected or removed, since they may mean"),
     ];
     notices.into_iter().flatten().collect()
 }

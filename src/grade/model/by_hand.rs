@@ -18,6 +18,8 @@ pub struct ByHand {
     pub has_outdated_time: bool,
     /// `handed_in` names somebody in the class.
     pub is_anyone_timed: bool,
+    /// A name under `[late]` is nobody's id, and is much like this student's.
+    pub may_be_misnamed: bool,
 }
 
 /// Written once, and given to any number of students.

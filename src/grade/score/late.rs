@@ -30,6 +30,7 @@ pub enum Missing {
     TimeOfFlagged,
     TimeOfResubmission,
     Zone,
+    RightId,
 }
 
 impl LateRule {
@@ -45,7 +46,7 @@ impl LateRule {
     pub fn lateness(&self, student: &Student, by_hand: &ByHand) -> Lateness {
         let is_flag_enough =
             self.per == Period::Once && self.extension_of(student).is_none() && self.grace_minutes == 0;
-        match (self.time_of(student), student.handed_in) {
+        let lateness = match (self.time_of(student), student.handed_in) {
             _ if self.canvas_deducts == Some(true) => Lateness::LeftToCanvas,
             _ if by_hand.has_outdated_time => Lateness::Unknown(Missing::TimeOfResubmission),
             (Some(time), _) => self.lateness_at(time, student),
@@ -55,6 +56,13 @@ impl LateRule {
             (_, HandedIn::Untimed) if by_hand.is_anyone_timed => Lateness::Unlisted,
             (_, HandedIn::Untimed) => Lateness::Unknown(Missing::AnyonesTime),
             _ => Lateness::Unknown(Missing::ReadableTime),
+        };
+        let is_named = self.extensions.contains_key(&student.id) || self.handed_in.contains_key(&student.id);
+        match lateness {
+            Lateness::Late { .. } | Lateness::Unlisted if by_hand.may_be_misnamed && !is_named => {
+                Lateness::Unknown(Missing::RightId)
+            }
+            _ => lateness,
         }
     }
 

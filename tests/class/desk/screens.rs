@@ -97,10 +97,10 @@ fn hiding_names_finds_their_spellings_and_spares_code_and_warnings() {
     ];
     course.write("download.zip", zip(&files));
     course.write("book.csv", "Username,hw5 [Total Pts: 100 Score] |1\njb7,\n");
-    let (_desk, mut browser) = open(&course, &["download.zip", "--gradebook", "book.csv"]);
+    let (_desk, mut browser) = open(&course, &["download.zip", "--gradebook", "book.csv", "--unscaled"]);
     browser.press(&["h"]);
     let list = browser.text("#list");
-    ["--scale scales them", "Show names to read 1 more notice"].iter().for_each(|part| assert_has(&list, part));
+    ["the column is out of 100", "Show names to read 1 more notice"].iter().for_each(|part| assert_has(&list, part));
     assert_lacks(&list, "jb7");
     browser.press(&["n"]);
     let screen = browser.text("#student");

@@ -39,6 +39,7 @@ pub struct Column {
     name: String,
     id: Option<String>,
     pub maximum: Option<f64>,
+    written_maximum: String,
     /// The title has the form that a course system gives to an assignment.
     is_assignment: bool,
     pub system: System,
@@ -121,7 +122,7 @@ fn words(name: &str) -> String {
 /// As Brightspace, Blackboard, Canvas and Moodle's export title an assignment's column.
 fn parse_title(title: &str) -> Option<Captures<'_>> {
     let forms = [
-        pattern!(r"(?s)^(?<name>.*?) Points Grade(?:\s*<[^<>:]*:\s*(?<maximum>[\d.,]+)[^<>]*>)?$"),
+        pattern!(r"(?is)^(?<name>.*?) Points Grade(?:\s*<[^<>:]*:\s*(?<maximum>[\d.,]+)[^<>]*>)?$"),
         pattern!(r"(?s)^(?<name>.*?)\s*<[^<>:]*:\s*(?<maximum>[\d.,]+)[^<>]*>$"),
         pattern!(r"(?s)^(?<name>.*?)\s*(?:\[[^\[:]*:\s*(?<maximum>[\d.,]+)?(?<display>[^\[]*)\])?\s*\|(?<id>\d+)$"),
         pattern!(r"(?s)^(?<name>.*?)\s*\((?<id>\d+)\)$"),
@@ -138,7 +139,12 @@ impl Column {
         let name = part("name").unwrap_or(title);
         let is_certain = book.roles[index] == Some(Role::Grade) && book.is_worksheet();
         let points_possible = book.points_possible.as_ref().map(|row| row.text(index));
-        let worksheet_maximum = book.column(Role::MaximumGrade).map(|column| book.entries[0].row.text(column));
+        let worksheet_maximum = book.column(Role::MaximumGrade).and_then(|column| {
+            book.entries.iter().map(|entry| entry.row.text(column)).find(|cell| number(cell).is_some())
+        });
+        let written = part("maximum").or(points_possible).or(worksheet_maximum).unwrap_or("");
+        // Only Moodle writes a maximum with three decimals, so elsewhere `1,000` is a thousand.
+        let is_in_thousands = !is_certain && pattern!(r"^[1-9][.,]\d00$").is_match(written);
         let is_canvas_assignment = part("id").is_some() && title.ends_with(')');
         let is_read_only = points_possible == Some("(read only)");
         Self {
@@ -146,7 +152,8 @@ impl Column {
             title: title.clone(),
             name: name.to_owned(),
             id: part("id").map(str::to_owned),
-            maximum: part("maximum").or(points_possible).or(worksheet_maximum).and_then(number),
+            maximum: if is_in_thousands { number(&written.replace([',', '.'], "")) } else { number(written) },
+            written_maximum: one_line(written),
             is_assignment: parts.is_some(),
             system: match () {
                 _ if is_certain || (part("display").is_some() && part("id").is_none()) => System::Moodle,
@@ -183,7 +190,8 @@ impl Column {
                 "`{title}` holds a {score}, but the scores are out of {max_score}; give the column's maximum, as in --scale=100, {or_else}"
             );
         }
-        if let Some(maximum) = self.maximum.filter(|maximum| (maximum - max_score).abs() > 1e-6) {
+        let maximum = &self.written_maximum;
+        if !maximum.is_empty() && self.maximum.is_none_or(|maximum| (maximum - max_score).abs() > 1e-6) {
             bail!(
                 "`{title}` is out of {maximum}, but the scores are out of {max_score}; give --scale to scale them to the column, {or_else}"
             );

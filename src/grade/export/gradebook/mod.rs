@@ -14,6 +14,7 @@ mod titles;
 mod worksheet;
 
 use anyhow::Context;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::base::dates;
 use crate::base::text::{one_line, pattern};
@@ -156,7 +157,9 @@ pub fn fill(
     Ok(filled)
 }
 
-/// Reads a number with either decimal mark.
+/// Reads a number with either decimal mark. Any other mark before that one separates thousands.
 fn number(text: &str) -> Option<f64> {
-    text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+    let text: String = text.nfkc().filter(|c| !c.is_whitespace() && !"'’".contains(*c)).collect();
+    let (whole, fraction) = text.rsplit_once([',', '.']).unwrap_or((&text, ""));
+    format!("{}.{fraction}", whole.replace([',', '.'], "")).parse().ok().filter(|number: &f64| number.is_finite())
 }

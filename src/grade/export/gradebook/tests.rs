@@ -197,6 +197,18 @@ fn no_cell_is_written_that_would_be_dropped() {
 }
 
 #[test]
+fn a_maximum_is_read_as_a_spreadsheet_wrote_it() {
+    for maximum in ["1000", "1,000", "1.000", "1,000.00", "1.000,00", "1\u{202f}000,00", "１０００"] {
+        let book = CANVAS.replace("20.00", &format!("\"{maximum}\""));
+        assert_eq!(
+            fill(book.as_bytes(), "hw5", None, 20.0, Scale::ToColumn, &[]).unwrap().scaled,
+            Some((20.0, 1000.0))
+        );
+    }
+    assert!(run(CANVAS.replace("20.00", "#REF!"), None, &[]).unwrap_err().to_string().contains("out of #REF!"));
+}
+
+#[test]
 fn a_translated_worksheet_gives_times_and_extensions() {
     let book = "ID,Vollständiger Name,Status,Gruppe,Fälligkeitsdatum,Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet\n\
         Teilnehmer/in1,Ann,Abgegeben,A,-,,\"20,00\",Ja,\"Montag, 2. März 2026, 09:00\",\"Montag, 9. März 2026, 09:00\"\n\

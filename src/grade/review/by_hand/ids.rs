@@ -5,9 +5,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::{Result, bail};
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::sheet::{Sheet, plain};
 use crate::base::csv::as_text;
+use crate::model::Student;
 
 pub struct Ids<'a> {
     present: HashMap<&'a str, usize>,
@@ -23,6 +25,21 @@ fn bare(id: &str) -> &str {
     let id = plain(id);
     let digits = id.strip_prefix('\'').unwrap_or(id);
     if digits.bytes().all(|byte| byte.is_ascii_digit()) { digits.trim_start_matches('0') } else { id }
+}
+
+/// Whether `name`, which is nobody's id, may be a slip for this student's: `ann` or `Ann Smaple_11` for `Ann Sample_11`.
+pub fn may_mean(name: &str, student: &Student) -> bool {
+    let words = |text: &str| -> Vec<String> {
+        let letters: String = text.to_lowercase().nfkd().filter(|&c| !is_combining_mark(c)).collect();
+        letters.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    };
+    let identifiers = student.people.iter().flat_map(|person| &person.identifiers).map(|known| &known.value);
+    let own: Vec<String> = identifiers.chain([&student.id, &student.name]).flat_map(|text| words(text)).collect();
+    // Numbers that are one digit apart are two students'.
+    let is_near = |word: &str, own: &str| {
+        word == own || (!word.contains(char::is_numeric) && strsim::osa_distance(word, own) == 1)
+    };
+    words(name).iter().all(|word| own.iter().any(|own| is_near(word, own)))
 }
 
 impl<'a> Ids<'a> {
@@ -42,6 +59,10 @@ impl<'a> Ids<'a> {
 
     fn others_like(&self, id: &str) -> impl Iterator<Item = &'a str> {
         self.look_alikes.get(bare(id)).into_iter().flatten().copied().filter(move |&other| other != id)
+    }
+
+    pub fn was_seen(&self, id: &str) -> bool {
+        self.earlier.contains(id)
     }
 
     /// An apostrophe keeps a spreadsheet from making it into another student's.

@@ -38,6 +38,8 @@ pub struct Store<'a> {
     edits: Edits,
     /// What `handed_in` says of those in this class, by index.
     typed_times: BTreeMap<usize, Moment>,
+    /// The names under `[late]` that are nobody's id.
+    pub late_strangers: Vec<String>,
     /// What was found and done, if an older copy of `points.csv` was saved over the desk's.
     pub restored: Vec<String>,
 }
@@ -67,7 +69,20 @@ impl<'a> Store<'a> {
         let typed =
             |(index, student): (usize, &Student)| Some((index, *rubric.late.as_ref()?.handed_in.get(&student.id)?));
         let typed_times = students.iter().enumerate().filter_map(typed).collect();
-        Ok(Store { folder: folder.to_owned(), students, points, remarks, scored, edits, typed_times, restored })
+        let named = rubric.late.iter().flat_map(|rule| rule.extensions.keys().chain(rule.handed_in.keys()));
+        let late_strangers =
+            named.filter(|&name| students.iter().all(|student| student.id != *name)).cloned().collect();
+        Ok(Store {
+            folder: folder.to_owned(),
+            students,
+            points,
+            remarks,
+            scored,
+            edits,
+            typed_times,
+            late_strangers,
+            restored,
+        })
     }
 
     /// A time that did not come with the files, and so may outlive them.
@@ -92,9 +107,14 @@ impl<'a> Store<'a> {
         }
     }
 
-    /// Whether no run has seen other files, or new students, since `earlier` was read.
+    /// Whether no run has seen other files, another worksheet or new students since `earlier` was read.
     pub fn has_same_files_as(&self, earlier: &Store) -> bool {
-        self.scored.files == earlier.scored.files || self.scored.files.is_empty()
+        let has_same_time = |(index, student): (usize, &Student)| {
+            let now = self.scored.time(&student.id);
+            self.typed_times.contains_key(&index) || now.is_none() || now == earlier.scored.time(&student.id)
+        };
+        (self.scored.files == earlier.scored.files && self.students.iter().enumerate().all(has_same_time))
+            || self.scored.files.is_empty()
     }
 
     /// In this order a kill at any point loses nothing, and lets nothing count for the wrong files.
@@ -155,6 +175,7 @@ impl<'a> Store<'a> {
             has_outdated_time: self
                 .separate_time(index)
                 .is_some_and(|time| self.scored.is_outdated(&self.students[index].id, time)),
+            may_be_misnamed: self.late_strangers.iter().any(|name| ids::may_mean(name, &self.students[index])),
             is_anyone_timed: !self.typed_times.is_empty(),
             ..ByHand::default()
         };

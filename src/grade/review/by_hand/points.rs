@@ -69,7 +69,8 @@ impl Columns {
         Sheet::blank(["student", "name"].into_iter().chain(by_person).chain(others).map(as_text).collect())
     }
 
-    fn cells_of(&self, sheet: &Sheet, meanings: &[Option<&str>], row: &SheetRow) -> Result<Cells> {
+    /// The inner error is a cell that cannot be read, which is no mistake in a row of totals.
+    fn cells_of(&self, sheet: &Sheet, meanings: &[Option<&str>], row: &SheetRow) -> Result<Result<Cells>> {
         let mut cells = Cells::new();
         let filled = row.cells.iter().map(|cell| plain(cell)).enumerate();
         for (index, cell) in filled.filter(|&(index, cell)| index != sheet.key && !cell.is_empty()) {
@@ -88,16 +89,22 @@ impl Columns {
                 );
                 continue;
             };
-            let value = self.read(column, cell).map_err(|error| anyhow::anyhow!("line {}: {error}", row.line))?;
+            let value = match self.read(column, cell) {
+                Ok(value) => value,
+                Err(error) => return Ok(Err(anyhow::anyhow!("line {}: {error}", row.line))),
+            };
             let is_at_odds = cells.insert(column.to_owned(), value.clone()).is_some_and(|other| other != value);
             ensure!(!is_at_odds, "line {}: two columns give other points for {column}; keep one", row.line);
         }
-        Ok(cells)
+        Ok(Ok(cells))
     }
 }
 
+/// A spreadsheet may write -1 as `(1)` or `1-`.
 fn number(text: &str) -> Option<f64> {
-    text.nfkc().collect::<String>().replace(',', ".").replace(['−', '–'], "-").parse().ok()
+    let text = text.nfkc().collect::<String>().replace(',', ".").replace(['−', '–'], "-");
+    let owed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).or(text.strip_suffix('-'));
+    owed.map_or(text.clone(), |amount| format!("-{amount}")).parse().ok()
 }
 
 /// The sheet, joined to a class.
@@ -117,19 +124,23 @@ impl Points {
         let mut sheet = Sheet::parse(bytes)?.unwrap_or_else(|| columns.blank_sheet());
         let meanings: Vec<_> = sheet.headings.iter().map(|heading| columns.under(plain(heading))).collect();
         let read = sheet.rows.iter().map(|row| columns.cells_of(&sheet, &meanings, row));
-        let read: Vec<Cells> = read.collect::<Result<_>>()?;
+        let read: Vec<Result<Cells>> = read.collect::<Result<_>>()?;
         let ids = Ids::new(&students.iter().map(|student| &*student.id).collect::<Vec<_>>(), earlier);
-        let owners = ids.owners(&sheet, |row| !read[row].is_empty())?;
+        let is_filled = |given: &Result<Cells>| !given.as_ref().is_ok_and(Cells::is_empty);
+        let owners = ids.owners(&sheet, |row| is_filled(&read[row]))?;
         let (mut rows, mut cells) = (vec![Vec::new(); students.len()], vec![Cells::new(); students.len()]);
         let mut strangers = Vec::new();
         for (index, (owner, given)) in owners.into_iter().zip(read).enumerate() {
             let (line, id) = (sheet.rows[index].line, plain(sheet.rows[index].cell(sheet.key)));
             let Some(owner) = owner else {
-                strangers.extend((!given.is_empty()).then(|| id.to_owned()));
+                strangers.extend(is_filled(&given).then(|| id.to_owned()));
+                if ids.was_seen(id) {
+                    given?;
+                }
                 continue;
             };
             rows[owner].push(index);
-            for (column, value) in given {
+            for (column, value) in given? {
                 let is_at_odds = cells[owner].insert(column.clone(), value.clone()).is_some_and(|other| other != value);
                 ensure!(!is_at_odds, "line {line}: {id} already has other points for {column}; keep one row");
             }

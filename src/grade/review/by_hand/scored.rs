@@ -99,6 +99,10 @@ impl Scored {
         }
     }
 
+    pub fn time(&self, student: &str) -> Option<&str> {
+        self.times.get(student).map(|noted| &*noted.time)
+    }
+
     pub fn is_outdated(&self, student: &str, time: Moment) -> bool {
         let noted = self.times.get(student).filter(|noted| noted.time == time.to_string());
         noted.is_some_and(|noted| self.files.get(student) != Some(&noted.files))

@@ -147,3 +147,12 @@ fn a_mistaken_remark_gets_its_line() {
         assert!(folder.refusal(&["a"]).contains(message), "{}", folder.refusal(&["a"]));
     }
 }
+
+#[test]
+fn a_row_of_totals_and_an_accountants_minus_are_read() {
+    let folder = Folder::with("student,style,adjust\nann,2,(0.5)\nbob,1.5,1-\nTotal,3.5,(1.5)\n");
+    let students = class(&["ann", "bob"]);
+    let store = folder.open(&students, "1").unwrap();
+    assert_eq!([0, 1].map(|index| store.of(index).adjust), [Some(-0.5), Some(-1.0)]);
+    assert_eq!(store.strangers()[0].1, ["Total"]);
+}
