@@ -102,12 +102,12 @@ fn month_in(gap: &[String], whole: &[String]) -> Option<u32> {
     let is_start = |word: &str, name: &str| {
         (word.chars().count() >= 3 && name.starts_with(word)) || (name.chars().count() >= 6 && word.starts_with(name))
     };
-    let ways: [(_, &dyn Fn(&str, &str) -> bool); 3] = [(&likeliest, &is_whole), (&all, &is_whole), (&all, &is_start)];
-    let mut found = ways.into_iter().map(|(languages, fits)| {
+    let found = |languages: &[&Language], fits: &dyn Fn(&str, &str) -> bool| {
         let months = languages.iter().flat_map(|language| &language.months);
-        months.filter(|(name, _)| gap.iter().any(|word| fits(word, name))).map(|(_, number)| *number).collect()
-    });
-    only(found.find(|months: &BTreeSet<u32>| !months.is_empty())?)
+        let fitting = months.filter(|(name, _)| gap.iter().any(|word| fits(word, name))).map(|(_, number)| *number);
+        Some(fitting.collect::<BTreeSet<u32>>()).filter(|months| !months.is_empty())
+    };
+    only(found(&likeliest, &is_whole).or_else(|| found(&all, &is_whole)).or_else(|| found(&all, &is_start))?)
 }
 
 fn only<T: Ord>(mut found: BTreeSet<T>) -> Option<T> {

@@ -88,13 +88,22 @@ pub struct Confinement {
 enum Required {
     /// Namespaces, Landlock and seccomp. This is what the bare flag asks for
     All,
-    /// Any layer that keeps a program from other files, as Landlock does in Docker. This is the default
+    /// Any layer that keeps a program from other files, as Landlock does in Docker. Students' programs need this by default
     Files,
 }
 
 impl Confinement {
     /// Puts the choices in force, and the limits that were given into `limits`.
     pub fn apply(&self, limits: &mut Limits) -> Result<()> {
+        self.put_in_force(limits, self.allow_unguarded)
+    }
+
+    /// The teacher's own program is run even where nothing guards files.
+    pub fn apply_to_reference(&self, limits: &mut Limits) -> Result<()> {
+        self.put_in_force(limits, true)
+    }
+
+    fn put_in_force(&self, limits: &mut Limits, may_be_unguarded: bool) -> Result<()> {
         *limits = Limits {
             cpu_seconds: self.cpu_seconds.unwrap_or(limits.cpu_seconds),
             wall_seconds: self.wall_seconds.unwrap_or(limits.wall_seconds),
@@ -109,10 +118,10 @@ impl Confinement {
         let real = |path: &PathBuf| path.canonicalize().with_context(|| format!("--allow-read {}", path.display()));
         let also_readable = self.allow_read.iter().map(real).collect::<Result<_>>()?;
         sandbox::set_policy(Policy { wait_detection: self.wait_detection, also_readable });
-        self.report_missing_protections()
+        self.report_missing_protections(may_be_unguarded)
     }
 
-    fn report_missing_protections(&self) -> Result<()> {
+    fn report_missing_protections(&self, may_be_unguarded: bool) -> Result<()> {
         let protections = sandbox::protections()?;
         let (means, guards) = (protections.missing_means().join(", "), protections.missing_guards().join(", "));
         if means.is_empty() && guards.is_empty() {
@@ -123,7 +132,7 @@ impl Confinement {
         if self.require_sandbox.is_some_and(|part| part == Required::All || !protections.guards_files()) {
             bail!("{message}. --require-sandbox refuses that; see `ttt-grade doctor`");
         }
-        if !protections.guards_files() && !self.allow_unguarded {
+        if !protections.guards_files() && !may_be_unguarded {
             bail!(
                 "{message}. A program could read and change your files, so none is run. Use a machine with namespaces \
                  or Landlock (see docs/sandbox.md), or give --allow-unguarded"

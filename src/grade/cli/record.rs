@@ -34,7 +34,7 @@ pub struct Samples {
 impl Samples {
     /// Prints how the samples were read, and the notes of what was done.
     pub fn with_request(&self, act: impl FnOnce(Request) -> Result<Recorded>) -> Result<Recorded> {
-        let confine = |limits: &mut _| self.confinement.apply(limits);
+        let confine = |limits: &mut _| self.confinement.apply_to_reference(limits);
         let recorded = act(Request { samples: &self.sample, prompts: &self.prompt, confine: &confine })?;
         super::print(&printable(&recorded.readings))?;
         recorded.notes.iter().for_each(|note| super::note(note));

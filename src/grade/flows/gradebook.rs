@@ -28,7 +28,7 @@ pub struct Gradebook {
 pub enum Refreshed {
     /// There is no gradebook.
     Nothing,
-    Filled(PathBuf, Filled),
+    Filled(PathBuf, Box<Filled>),
     /// The old copy is gone, and no new one could be made, for this reason.
     Removed(String),
 }
@@ -115,7 +115,7 @@ pub fn refresh(results: &Path, assignment: &Assignment, rows: &[Row], had_copy: 
         Ok(filled) => {
             let copy = results.join("gradebook").with_extension(ending_of(&book.download));
             files::write(&copy, &filled.bytes)?;
-            Ok(Refreshed::Filled(copy, filled))
+            Ok(Refreshed::Filled(copy, Box::new(filled)))
         }
         Err(error) => withdraw(results).map(|_| Refreshed::Removed(format!("{error:#}"))),
     }
