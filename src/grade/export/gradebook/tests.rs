@@ -224,6 +224,12 @@ fn a_translated_worksheet_gives_times_and_extensions() {
         ["02 -", "03 06", "04 07", "- -"]
     );
     assert_eq!(class[3].handed_in, HandedIn::Unreadable);
+
+    // Under a title that is not known, Cy's later date may or may not be a due date.
+    let book = book.replace("Fälligkeitsdatum", "Frist").replace("A,-", "A,1.3.2026 17:00");
+    let mut class = [("Ann", "1"), ("Cy", "3")].map(|(name, id)| student(name, MoodleParticipant, id));
+    add_times(book.as_bytes(), &mut class).unwrap();
+    assert_eq!(class.map(|one| day(one.handed_in.time())), ["02", "-"]);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use chrono::NaiveDateTime;
+
 use super::book::{Book, StudentRow};
 use super::encoding::Decoded;
 use super::titles::Role;
@@ -19,13 +21,17 @@ pub fn add_times(original: &[u8], students: &mut [Student]) -> anyhow::Result<()
     let pairs = matching::pair(&book.entries, &grades, &mut Filled::default());
     let mut rows: HashMap<String, Vec<&StudentRow>> = HashMap::new();
     pairs.iter().for_each(|(entry, grade)| rows.entry(grade.student.id.clone()).or_default().push(entry));
+    let usual_dates = book.usual_dates();
     for student in untimed {
         // A group has a row for each member.
         let rows = rows.get(&student.id).map_or(&[][..], Vec::as_slice);
         let time = rows.iter().filter_map(|entry| dates::read(entry.row.text(column))).max();
         let due: Option<Vec<_>> = rows.iter().flat_map(|entry| book.due_times(entry)).map(dates::read).collect();
+        let has_own_date = |entry: &&StudentRow| {
+            usual_dates.iter().any(|&(column, usual)| dates::read(entry.row.text(column)) > Some(usual))
+        };
         student.handed_in = match time {
-            Some(time) if due.is_some() => HandedIn::InWorksheet(time.into()),
+            Some(time) if due.is_some() && !rows.iter().any(has_own_date) => HandedIn::InWorksheet(time.into()),
             _ => HandedIn::Unreadable,
         };
         student.extension = due.into_iter().flatten().max().map(Moment::from);
@@ -51,6 +57,16 @@ impl Book {
         times.extend(self.column(Role::Due).map(|column| entry.row.text(column)));
         times.retain(|time| dates::is_dated(time));
         times
+    }
+
+    /// Where no title is known as "Due date", it may be any column of dates before the grade. Each with its earliest.
+    fn usual_dates(&self) -> Vec<(usize, NaiveDateTime)> {
+        let end = self.column(Role::Grade).filter(|_| self.column(Role::Due).is_none()).unwrap_or(0);
+        let earliest = |column| {
+            let cells = self.entries.iter().map(|entry| entry.row.text(column)).filter(|cell| !cell.contains(" - "));
+            Some((column, cells.filter(|cell| dates::is_dated(cell)).filter_map(dates::read).min()?))
+        };
+        (0..end).filter_map(earliest).collect()
     }
 
     /// "Grade can be changed", which stands just before the time.
