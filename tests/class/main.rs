@@ -25,3 +25,4 @@ mod review;
 mod roster;
 mod scoring;
 mod setups;
+mod starter_code;

@@ -6,6 +6,7 @@ pub mod golden;
 mod items;
 mod late;
 pub mod own_game;
+pub mod provided;
 mod region;
 pub mod sample;
 mod settings;
@@ -58,7 +59,10 @@ pub struct Spec {
 impl Spec {
     fn replay_options(&self, folder: &Path) -> String {
         let mut setups = self.cases.iter().map(|case| &case.setup).chain([&self.setup]);
-        if self.recipe.run.is_none() && setups.all(|setup| *setup == Setup::default()) {
+        if self.recipe.run.is_none()
+            && self.recipe.provided.files.is_empty()
+            && setups.all(|setup| *setup == Setup::default())
+        {
             return String::new();
         }
         let verbatim = if self.game.is_some() { "--verbatim " } else { "" };

@@ -8,12 +8,12 @@ use toml::Spanned;
 
 use super::items::{self, ItemSettings};
 use super::late::LateSettings;
-use super::{Fixture, Folder, SETTINGS_FILE, own_game, region};
+use super::{Fixture, Folder, SETTINGS_FILE, own_game, provided, region};
 use crate::base::text::suggestion;
 use crate::base::toml_file::TomlFile;
 use crate::base::{encoding, files};
 use crate::checks::tictactoe::{Game, Handout, OwnGame, RULES};
-use crate::model::{Case, Comparison, Decision, LateRule, Limits, Mode, Recipe, Rubric};
+use crate::model::{Case, Comparison, Decision, LateRule, Limits, Mode, Provided, Recipe, Rubric};
 
 const FORMAT: i64 = 1;
 const USUAL_MEND_COST: f64 = 2.0;
@@ -49,6 +49,8 @@ pub struct Settings {
     mend_cost: Option<f64>,
     late: Option<LateSettings>,
     #[serde(skip)]
+    pub provided: Provided,
+    #[serde(skip)]
     late_rule: Option<LateRule>,
     #[serde(skip)]
     region: region::Region,
@@ -81,7 +83,10 @@ impl Settings {
             .with_context(|| format!("{} does not exist; make the assignment with `ttt-grade init`", path.display()))?;
         let settings = Settings::parse(&text, &path, own_game::read(folder)?)?;
         // The file that names the encoding may be saved in it.
-        if encoding::set_for_course(settings.region.encoding) { Settings::read(folder) } else { Ok(settings) }
+        if encoding::set_for_course(settings.region.encoding) {
+            return Settings::read(folder);
+        }
+        Ok(Settings { provided: provided::read(folder, settings.reference.as_deref())?, ..settings })
     }
 
     pub fn parse(text: &str, path: &Path, own_game: Option<OwnGame>) -> Result<Settings> {
@@ -162,7 +167,8 @@ impl Settings {
     pub fn recipe(&self) -> Recipe {
         let build = self.build.clone().map(Spanned::into_inner);
         let (locale, encoding) = (self.region.locale.clone(), self.region.encoding.map(|encoding| encoding.name()));
-        Recipe { build, run: self.run.clone(), limits: self.limits, locale, encoding, ..Recipe::default() }
+        let provided = self.provided.clone();
+        Recipe { build, run: self.run.clone(), limits: self.limits, locale, encoding, provided, ..Recipe::default() }
     }
 
     pub(super) fn rubric(&self, cases: &[Case]) -> Rubric {

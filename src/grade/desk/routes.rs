@@ -102,7 +102,9 @@ fn route(session: &mut Session, guard: &Guard, call: &Call) -> Result<Option<Rep
         ["review"] => Some(Reply::new(HTML, review::Review::new(session.fresh()).render()?)),
         ["source", number] => {
             let Some(index) = student(number) else { return Ok(None) };
-            Some(Reply::new(HTML, source::Sources::new(index, &session.submission(index)?.files, false).render()?))
+            let files = session.submission(index)?.files;
+            let provided = &session.assignment.spec.recipe.provided;
+            Some(Reply::new(HTML, source::Sources::new(index, &files, provided, false).render()?))
         }
         ["mend", number, file] => {
             let Some((index, file)) = student(number).zip(file.parse().ok()) else { return Ok(None) };

@@ -11,7 +11,7 @@ use crate::base::syntax::{Grammar, Syntax};
 use crate::base::text::{one_line, printable};
 use crate::intake::Class;
 use crate::languages::Language;
-use crate::model::{SubmittedFile, is_dependency, is_source};
+use crate::model::{Provided, SubmittedFile, is_dependency, is_source};
 
 /// What all of a student's sources may take on the page.
 const MOST_BYTES: usize = 200_000;
@@ -36,6 +36,8 @@ struct SourceView {
     /// As HTML.
     lines: Vec<String>,
     is_cut: bool,
+    /// A provided file takes its place, so its style is not the student's.
+    is_provided: bool,
 }
 
 pub fn is_own_source(file: &SubmittedFile) -> bool {
@@ -69,13 +71,15 @@ fn expand_tabs(line: &str) -> String {
 }
 
 impl Sources {
-    /// The longest first, which is likeliest to be the work, but any that is too long last.
-    pub fn new(student: usize, files: &[SubmittedFile], is_own_screen: bool) -> Sources {
+    /// The longest first, which is likeliest to be the work, but any that is too long or provided last.
+    pub fn new(student: usize, files: &[SubmittedFile], provided: &Provided, is_own_screen: bool) -> Sources {
         let mut own: Vec<(usize, &SubmittedFile)> =
             files.iter().enumerate().filter(|(_, file)| is_own_source(file)).collect();
-        own.sort_by_key(|(_, file)| (file.bytes.len() > MOST_BYTES, Reverse(file.bytes.len())));
+        let is_provided = |file| provided.replacing(file).is_some();
+        own.sort_by_key(|&(_, file)| (is_provided(file), file.bytes.len() > MOST_BYTES, Reverse(file.bytes.len())));
         let (mut bytes_left, mut lines_left) = (MOST_BYTES, MOST_LINES);
         let view = |&(number, file): &(usize, &SubmittedFile)| {
+            let is_provided = provided.replacing(file).is_some();
             let whole = decode(&file.bytes);
             let start = &whole[..(0..=bytes_left).rfind(|&end| whole.is_char_boundary(end)).unwrap_or(0)];
             let text: String =
@@ -85,13 +89,16 @@ impl Sources {
             let lines = highlight::lines(parsed.as_ref().map(|(grammar, _)| *grammar), &text);
             let is_cut = start.len() < whole.len() || lines.len() == lines_left;
             (bytes_left, lines_left) = (bytes_left - start.len(), lines_left.saturating_sub(lines.len()));
-            let hints = parsed.filter(|_| !is_cut).map(|(grammar, syntax)| hints::measure(grammar, &text, &syntax));
+            let hints = parsed
+                .filter(|_| !is_cut && !is_provided)
+                .map(|(grammar, syntax)| hints::measure(grammar, &text, &syntax));
             SourceView {
                 path: file.path.clone(),
                 address: address(student, number),
                 hints: hints.unwrap_or_default(),
                 lines,
                 is_cut,
+                is_provided,
             }
         };
         Sources {

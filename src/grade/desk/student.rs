@@ -56,7 +56,7 @@ impl<'a> StudentPage<'a> {
             students: session.rows.len(),
             handed_in: late.map_or(student.handed_in.time(), |rule| rule.time_of(student)).map(|time| time.to_string()),
             mend_warning: session.examined.mend_warnings[index].as_deref().or(is_mend_in_vain.then_some(MEND_IN_VAIN)),
-            sources: Sources::new(index, &files, true),
+            sources: Sources::new(index, &files, &session.assignment.spec.recipe.provided, true),
             documents: documents.collect(),
             documents_left_out: others.len().saturating_sub(MOST_DOCUMENTS),
             cards: Cards::new(grade, Allowance::in_class_of(1)),

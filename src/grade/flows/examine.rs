@@ -6,13 +6,14 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::Serialize;
 
+use super::provided;
 use crate::assignment::Spec;
 use crate::base::text::one_line;
 use crate::checks::functions::{self, Code};
 use crate::checks::tictactoe::{self, Game, GameNotation, Judgement};
 use crate::checks::transcript::{AnyProgram, Comparer, Notation};
 use crate::languages::{self, Built, Failure, Source};
-use crate::model::{Doubt, Evidence, Finding, Kind, Pace, Program, Recipe, Refusal, Submission};
+use crate::model::{Doubt, Evidence, Finding, Kind, Pace, Program, Recipe, Refusal, Submission, is_source};
 use crate::run::{Runner, Stopwatch};
 
 const STANDARD_BUDGET: u32 = 120;
@@ -50,7 +51,7 @@ impl Examiner<'_> {
     pub(super) fn examine_from(&self, subject: &Subject, entry_point: Option<&str>) -> Result<Evidence> {
         let (many_runs, entry_point) = (self.spec.game.is_some() && !self.cold, entry_point.map(String::from));
         let recipe = Recipe { many_runs, entry_point: entry_point.clone(), ..self.spec.recipe.clone() };
-        let (mut evidence, mut advice) = (Evidence { entry_point, ..Evidence::default() }, None);
+        let (mut evidence, mut advice) = (Evidence { entry_point, ..Evidence::default() }, Vec::new());
         let built = match subject {
             Subject::Command(words) => languages::from_command(words, &recipe)?,
             Subject::Files(Err(Refusal::Unreadable(reason))) => anyhow::bail!("{reason}"),
@@ -60,7 +61,12 @@ impl Examiner<'_> {
             }
             Subject::Files(Ok(submission)) => {
                 advice = self.read_sources(submission, &mut evidence);
-                languages::build(submission, &recipe)?
+                if provided::leaves_nothing(submission, &recipe.provided, &mut evidence) {
+                    return Ok(evidence);
+                }
+                let built = languages::build(submission, &recipe)?;
+                provided::check(&recipe, if let Err(Failure::Errors(log)) = &built { Some(log) } else { None })?;
+                built
             }
         };
         match built {
@@ -80,8 +86,8 @@ impl Examiner<'_> {
     }
 
     /// Returns any advice on the sources.
-    fn read_sources(&self, submission: &Submission, evidence: &mut Evidence) -> Option<Finding> {
-        let sources = languages::sources(submission);
+    fn read_sources(&self, submission: &Submission, evidence: &mut Evidence) -> Vec<Finding> {
+        let sources = languages::own_sources(submission, &self.spec.recipe.provided);
         let code = sources.iter().map(|Source { language, text, code, functions, is_understood, .. }| Code {
             grammar: language.grammar,
             text,
@@ -89,14 +95,21 @@ impl Examiner<'_> {
             unread: (!is_understood).then_some(code),
         });
         let code: Vec<Code> = code.collect();
-        let programs = sources.iter().filter(|source| !source.is_header());
-        evidence.toolchains = languages::toolchain::versions(programs.map(|source| source.language));
+        let programs = sources.iter().filter(|source| !source.is_header()).map(|source| source.language);
+        let given = self.spec.recipe.provided.files.iter().filter(|file| is_source(&file.path));
+        evidence.toolchains = languages::toolchain::versions(
+            programs.chain(given.filter_map(|file| languages::Language::of_file(&file.path))),
+        );
         evidence.defined = (!sources.is_empty()).then(|| functions::find(&self.spec.functions, &code));
         (evidence.digest, evidence.digest_with_modes) = (submission.digest_without_modes(), submission.digest());
         evidence.report = submission.report.as_deref().map(one_line);
         let message =
             "The program uses headers that only Windows has. Stand-ins were supplied, but it will not build elsewhere.";
-        sources.iter().any(Source::uses_windows_headers).then(|| Finding::plain(Kind::WINDOWS_ONLY, message, ""))
+        let mut advice = provided::advice(submission, &self.spec.recipe.provided);
+        advice.extend(
+            sources.iter().any(Source::uses_windows_headers).then(|| Finding::plain(Kind::WINDOWS_ONLY, message, "")),
+        );
+        advice
     }
 
     fn play(&self, built: Built, evidence: &mut Evidence) -> Result<()> {

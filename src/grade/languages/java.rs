@@ -1,5 +1,6 @@
 //! Java.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -97,7 +98,11 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
     })?;
     let mut flags = [&JVM_FLAGS.map(|flag| format!("-J{flag}"))[..], &JAVAC_FLAGS.map(String::from)].concat();
     let archive = kit::javac_archive(javac, &flags);
-    if needs_only_the_base_module(&classes) && newer::parse_version(javac.version()) >= Some((MODULES_SINCE, 0)) {
+    let is_all_source = workspace.provided.iter().all(|path| path.ends_with(".java"));
+    if is_all_source
+        && needs_only_the_base_module(&classes)
+        && newer::parse_version(javac.version()) >= Some((MODULES_SINCE, 0))
+    {
         flags.extend(["--limit-modules", "java.base"].map(String::from));
     }
     flags.extend(archive.map(|archive| format!("-J-XX:SharedArchiveFile={}", archive.display())));
@@ -108,12 +113,18 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
             .captures_iter(&source.code)
             .any(|found| !found[2].starts_with("java"))
     };
-    let files_here = if classes.iter().any(imports_a_library) { tree::files(workspace.folder()) } else { Vec::new() };
+    // A course's library may be in no package, and so need no import.
+    let has_jars =
+        classes.iter().any(imports_a_library) || workspace.provided.iter().any(|path| path.ends_with(".jar"));
+    let files_here = if has_jars { tree::files(workspace.folder()) } else { Vec::new() };
     let jars = files_here
         .into_iter()
         .filter(is_jar)
         .filter_map(|jar| Some(format!(":{}", jar.strip_prefix(workspace.folder()).ok()?.display())));
-    let class_path = CLASSES.to_owned() + &jars.collect::<String>();
+    let compiled = workspace.provided.iter().filter(|path| path.ends_with(".class"));
+    let folders: BTreeSet<&Path> = compiled.flat_map(|path| Path::new(path).ancestors().skip(1)).collect();
+    let folders = folders.into_iter().map(|folder| format!(":./{}", folder.display()));
+    let class_path = CLASSES.to_owned() + &jars.chain(folders).collect::<String>();
     flags.extend(["-sourcepath", ".", "-cp", &class_path, "-d", CLASSES].map(String::from));
     let attempt = |files: &[String]| {
         let words = [javac.command()].into_iter().chain(flags.iter().cloned());

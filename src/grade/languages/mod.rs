@@ -16,6 +16,7 @@ mod native;
 mod newer;
 mod notebook;
 mod project;
+pub mod provided;
 mod python;
 mod rust;
 mod source;
@@ -28,7 +29,7 @@ use anyhow::Result;
 pub use command::from_command;
 pub use entry_points::entry_points;
 pub use language::{LANGUAGES, Language};
-pub use source::{Source, sources, text_of};
+pub use source::{Source, own_sources, sources, text_of};
 use workspace::Workspace;
 
 use crate::model::{Recipe, Submission};
@@ -83,6 +84,10 @@ struct Launchable {
 type Outcome<T> = Result<Result<T, Failure>>;
 
 pub fn build(submission: &Submission, recipe: &Recipe) -> Outcome<Built> {
+    if !recipe.provided.files.is_empty() {
+        let (whole, recipe) = provided::join(submission, recipe)?;
+        return build(&whole, &recipe);
+    }
     let mut sources = sources(submission);
     if recipe.may_lack_a_start
         && let Some(whole) = drivers::with_a_start(submission, &sources)

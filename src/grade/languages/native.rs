@@ -85,7 +85,7 @@ fn build(workspace: &mut Workspace, sources: &[Source], language: &Language) -> 
         words.extend(flags.iter().cloned().chain(folders.iter().map(|folder| format!("-iquote./{folder}"))));
         words.extend(["-x".into(), if language == &C { "c" } else { "c++" }.into()]);
         words.extend(files.iter().map(|file| operand(&file.path)));
-        words.extend(["-x".into(), "none".into()]);
+        words.extend(["-x".into(), "none".into()].into_iter().chain(provided_flags(workspace)));
         workspace.invocation(words.into_iter().chain(link_flags.iter().cloned()))
     };
     // The student's compiler may be newer or older than ours, and a spare file may be none of the program.
@@ -121,6 +121,16 @@ fn compile_flags(workspace: &Workspace, language: &Language, sources: &[Source])
         Vec::from_iter(workspace.code_page.map(code_page::flag)),
     ]
     .concat())
+}
+
+/// A course's library is included as `<cs50.h>`, and may come compiled.
+fn provided_flags(workspace: &Workspace) -> Vec<String> {
+    let flag = |path: &String| match path.rsplit_once('.')?.1 {
+        "h" | "hh" | "hpp" => Some(format!("-idirafter./{}", path.rsplit_once('/').unwrap_or_default().0)),
+        "o" | "a" => Some(operand(path)),
+        _ => None,
+    };
+    workspace.provided.iter().filter_map(flag).collect()
 }
 
 fn link_flags(language: &Language) -> Result<Vec<String>> {
@@ -188,9 +198,12 @@ fn make(
             format!("#!/bin/sh\ncase \" $* \" in *' -'[cESM]' '*|*' -MM '*) {command};; esac\n{command} {linking}\n");
         wrappers.extend(names.map(|name| (name, script.clone())));
     }
+    let provided = &workspace.provided;
     workspace.sandbox.edit_files(|folder| {
         // What was built on the student's machine would look up to date.
-        machine_code(folder).iter().try_for_each(fs::remove_file)?;
+        let is_a_library =
+            |path: &PathBuf| path.extension().is_some() && provided.iter().any(|given| folder.join(given) == *path);
+        machine_code(folder).iter().filter(|path| !is_a_library(path)).try_for_each(fs::remove_file)?;
         fs::create_dir_all(folder.join(".compilers"))?;
         wrappers.iter().try_for_each(|(name, script)| {
             fs::write(folder.join(".compilers").join(name), script)?;

@@ -78,6 +78,16 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
     if let Err(log) = workspace.run([in_folder(&[&python, "-S", "-c", CHECK_SYNTAX, &name])])? {
         return Ok(Err(Failure::Errors(log)));
     }
+    // Behind a provided script, the student's program is what that imports.
+    let is_given = |source: &Source| workspace.provided.contains(&source.path);
+    let is_used = |module: &&Source| !is_given(module) && scripts().any(|user| is_given(user) && user.uses(module));
+    for module in scripts().filter(|_| is_given(main)).filter(is_used) {
+        if let Err(log) =
+            workspace.run([workspace.invocation([&*python, "-S", "-c", CHECK_SYNTAX, &operand(&module.path)])])?
+        {
+            return Ok(Err(Failure::Errors(log)));
+        }
+    }
 
     // Installed modules are loaded once. The student's own run again in every game.
     let is_own =
@@ -115,6 +125,7 @@ fn starting_place<'a>(main: &'a Source, sources: &[Source]) -> (&'a str, &'a str
 
 /// What `kit/names.py` has against the script `main`.
 pub fn check_names(submission: &Submission, main: &str, recipe: &Recipe) -> anyhow::Result<Option<String>> {
+    let (submission, recipe) = &super::provided::join(submission, recipe)?;
     let workspace = Workspace::new(submission, &[&PYTHON], recipe)?;
     let words = [toolchain::find(&PYTHON)?.command(), "-I".into(), kit::file("names.py")?, operand(main)];
     Ok(workspace.run([workspace.invocation(words)])?.err())

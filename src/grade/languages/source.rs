@@ -10,7 +10,7 @@ use super::{Language, ide, notebook};
 use crate::base::encoding::{code_page_of, decode};
 use crate::base::syntax::{Function, Syntax};
 use crate::base::text::pattern;
-use crate::model::{Submission, SubmittedFile, is_dependency};
+use crate::model::{Provided, Submission, SubmittedFile, is_dependency};
 
 pub struct Source {
     pub path: String,
@@ -30,7 +30,12 @@ pub struct Source {
 
 /// The student's own sources, without installed packages.
 pub fn sources(submission: &Submission) -> Vec<Source> {
-    let own = submission.files.iter().filter(|file| !is_dependency(&file.path));
+    own_sources(submission, &Provided::default())
+}
+
+/// Nor those that provided files replace.
+pub fn own_sources(submission: &Submission, provided: &Provided) -> Vec<Source> {
+    let own = submission.files.iter().filter(|file| !is_dependency(&file.path) && provided.replacing(file).is_none());
     let source = |file: &SubmittedFile| match notebook::script(file) {
         Some(script) => Some(Source::new(&file.path, &PYTHON, script)),
         None => {

@@ -28,6 +28,8 @@ pub struct Workspace {
     /// What the program gets besides, once it is built.
     home: Vec<(&'static str, String)>,
     pub limits: Limits,
+    /// The paths of the files that are the teacher's.
+    pub provided: Vec<String>,
     pub locale: String,
     /// That in which the program reads and writes, if not UTF-8.
     pub code_page: Option<&'static Encoding>,
@@ -58,7 +60,16 @@ impl Workspace {
         sandbox.edit_files(|folder| submission.files.iter().try_for_each(|file| write(folder, file, recipe)))?;
         let (home, locale) = (home::environment(submission, recipe)?, home::locale::name(recipe).to_owned());
         let Recipe { many_runs, limits, .. } = *recipe;
-        Ok(Workspace { sandbox, many_runs, environment, home, limits, locale, code_page: None })
+        Ok(Workspace {
+            sandbox,
+            many_runs,
+            environment,
+            home,
+            limits,
+            provided: recipe.joined.clone(),
+            locale,
+            code_page: None,
+        })
     }
 
     pub fn folder(&self) -> &Path {

@@ -10,6 +10,7 @@ mod grade;
 mod late;
 mod mend;
 mod program;
+mod provided;
 mod recipe;
 mod rubric;
 #[cfg(test)]
@@ -29,6 +30,7 @@ pub use grade::*;
 pub use late::*;
 pub use mend::*;
 pub use program::*;
+pub use provided::*;
 pub use recipe::*;
 pub use rubric::*;
 pub use setup::*;

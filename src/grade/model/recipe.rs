@@ -75,6 +75,10 @@ pub struct Recipe {
     pub locale: Option<String>,
     /// The name of the course's. It is here for the cache's key: `base::encoding` applies it.
     pub encoding: Option<&'static str>,
+    pub provided: super::Provided,
+    /// The paths of the provided files, once they are among the submission's.
+    #[serde(skip)]
+    pub joined: Vec<String>,
     #[serde(skip)]
     pub home: Home,
     /// Only drivers call it.

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::draft::Draft;
-use super::{Recorded, Request, propose, reference};
-use crate::assignment::{Folder, SETTINGS_FILE, Settings, golden, own_game, template};
+use super::{Recorded, Request, check_provided, propose, reference};
+use crate::assignment::{Folder, SETTINGS_FILE, Settings, golden, own_game, provided, template};
 use crate::base::files;
 use crate::checks::tictactoe::Handout;
 
@@ -36,9 +36,12 @@ pub fn init(folder: &Path, start: Start, request: Request) -> Result<Recorded> {
     let reference = inside.or_else(|| copy.as_ref().map(|(place, _)| place.clone()));
     let text = |handout, has_fixtures| template::settings(handout, reference.as_deref(), start.end_input, has_fixtures);
 
-    let settings =
+    let mut settings =
         Settings::parse(&text(start.handout, true), &settings_path, own_game::read(&mut Folder::new(folder))?)?;
+    settings.provided = provided::read(&mut Folder::new(folder), None)?;
+    let notes = check_provided(submission.as_ref(), &settings, request)?;
     let mut draft = Draft::make(folder, settings, submission.as_ref(), request, true)?;
+    draft.notes.extend(notes);
     if let Some((place, submission)) = copy {
         submission
             .files

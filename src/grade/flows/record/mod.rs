@@ -13,10 +13,11 @@ use anyhow::{Result, ensure};
 use draft::Draft;
 pub use init::{Start, init};
 
+use super::provided;
 use crate::assignment::{Folder, Settings, golden};
 use crate::base::files;
 use crate::base::snapshot::{Snapshot, pending_path};
-use crate::model::Limits;
+use crate::model::{Limits, Submission};
 
 /// What `init` and `record` are both told.
 #[derive(Clone, Copy)]
@@ -41,7 +42,9 @@ pub struct Recorded {
 pub fn record(folder: &Path, request: Request) -> Result<Recorded> {
     let settings = Settings::read(&mut Folder::new(folder))?;
     let reference = settings.reference.as_ref().map(|path| reference::read(&folder.join(path))).transpose()?;
-    let draft = Draft::make(folder, settings, reference.as_ref(), request, false)?;
+    let notes = check_provided(reference.as_ref(), &settings, request)?;
+    let mut draft = Draft::make(folder, settings, reference.as_ref(), request, false)?;
+    draft.notes.extend(notes);
     ensure!(
         !draft.fixtures.is_empty() || draft.learned.is_some(),
         "{} holds no fixture; put input files there, each named NAME.txt, or give a sample run with --sample",
@@ -52,6 +55,14 @@ pub fn record(folder: &Path, request: Request) -> Result<Recorded> {
         propose(&folder.join(golden::file_name(name)), snapshot)?;
     }
     Ok(draft.into_recorded())
+}
+
+/// Returns notes for the teacher.
+fn check_provided(reference: Option<&Submission>, settings: &Settings, request: Request) -> Result<Vec<String>> {
+    let Some(reference) = reference.filter(|_| !settings.provided.files.is_empty()) else { return Ok(Vec::new()) };
+    let mut recipe = settings.recipe();
+    (request.confine)(&mut recipe.limits)?;
+    provided::check_reference(reference, &recipe)
 }
 
 /// Makes `snapshot` pending, unless it is the accepted one.

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 
 use super::source::ranked;
-use super::{Failure, Language, Source, sources};
+use super::{Failure, Language, Source, provided, sources};
 use crate::base::syntax::{Grammar, TokenKind, is_same_name, splice};
 use crate::model::{Driver, Pace, Program, Recipe, Setup, Step, Submission};
 use crate::run::Runner;
@@ -36,6 +36,7 @@ struct Host<'a> {
 
 /// `names` are those that a student may have spelled in another case.
 pub fn join(submission: &Submission, recipe: &Recipe, drivers: &[&Driver], names: &[&str]) -> Result<Joined> {
+    let (submission, recipe) = &provided::join(submission, recipe)?;
     let (own, mut joined) = (sources(submission), Joined::default());
     // A program could print a driver that was built with it, so each group has its own build.
     let mut groups: BTreeMap<_, Vec<&Driver>> = BTreeMap::new();
@@ -108,7 +109,10 @@ fn rewrite(
     recipe: &Recipe,
 ) -> Option<(Submission, String)> {
     let wanted = family(drivers.first()?);
-    let kin: Vec<&Source> = ranked(own.iter().filter(|source| family(source) == wanted));
+    let is_given = |source: &Source| recipe.joined.contains(&source.path);
+    let mut kin: Vec<&Source> = ranked(own.iter().filter(|source| family(source) == wanted && !is_given(source)));
+    let students = kin.len();
+    kin.extend(own.iter().filter(|source| family(source) == wanted && is_given(source)));
     let calls = |source: &Source| {
         let is_called = |name: &str| {
             name != "main"
@@ -120,7 +124,7 @@ fn rewrite(
     };
     let was_played = |source: &Source| recipe.entry_point.as_ref() == Some(&source.path) && calls(source) > 0;
     let best = |source: &&&Source| (!source.is_header(), was_played(source), calls(source), source.can_start());
-    let source = *kin.iter().rev().max_by_key(best)?;
+    let source = *kin[..students].iter().rev().max_by_key(best)?;
     let main =
         Some(source).filter(|source| source.can_start()).or(kin.iter().copied().find(|source| source.can_start()));
     let belongs = |other: &&Source| {

@@ -6,13 +6,7 @@ use crate::languages::Source;
 use crate::model::Submission;
 
 pub fn rewrite(submission: &mut Submission, host: &Host, drivers: &[Source]) -> Option<String> {
-    for source in &host.all {
-        if let Some(main) = source.main() {
-            let whole = main.heading.start..main.body.end;
-            let line_ends = "\n".repeat(source.text[whole.clone()].matches('\n').count());
-            source.save(submission, &splice(&source.text, [(whole, line_ends)]));
-        }
-    }
+    host.all.iter().for_each(|source| source.drop_main(submission));
     let (mut text, mut cases) = (format!("#include \"{}\"\n", host.source.folder_and_name().1), String::new());
     for (index, driver) in drivers.iter().enumerate() {
         let main = driver.main()?;
