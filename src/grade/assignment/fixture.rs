@@ -12,6 +12,7 @@ use super::{Folder, golden, setup};
 use crate::base::encoding::{code_page_of, decode};
 use crate::base::files;
 use crate::base::text::pattern;
+use crate::checks::output::Rule;
 use crate::checks::tictactoe::Handout;
 use crate::model::Setup;
 
@@ -23,6 +24,7 @@ const MOST_BYTES: u64 = 64 << 20;
 #[derive(Clone, Default)]
 pub struct Fixture {
     pub name: String,
+    /// None if its input is piped.
     pub lines: Vec<String>,
     /// From its own settings and its own folder of files.
     pub own: Setup,
@@ -30,6 +32,10 @@ pub struct Fixture {
     pub shared: Setup,
     /// The name of the file whose sample run it was made from.
     pub sample: Option<String>,
+    /// Its weight among the fixtures, which is otherwise 1.
+    pub points: Option<f64>,
+    /// Takes the place of a golden transcript.
+    pub rule: Option<Rule>,
 }
 
 impl Fixture {
@@ -48,12 +54,17 @@ impl Fixture {
     /// Settings that are already there stay as they are.
     pub fn write(&self, folder: &Path) -> Result<()> {
         let [input, settings] = files_of(&self.name).map(|file| folder.join(file));
-        files::write(&input, self.lines.iter().flat_map(|line| [line, "\n"]).collect::<String>())?;
+        match &self.own.piped {
+            Some(piped) => files::write(&input, &piped.bytes)?,
+            None => files::write(&input, self.lines.iter().flat_map(|line| [line, "\n"]).collect::<String>())?,
+        }
+        let data = input.with_extension("files");
+        self.own.files.iter().try_for_each(|file| files::write_if_absent(&data.join(&file.path), &file.bytes))?;
         self.own
             .driver
             .iter()
             .try_for_each(|driver| files::write_if_absent(&folder.join(&driver.path), &driver.text))?;
-        setup::render(self.sample.as_deref(), &self.own).map_or(Ok(()), |text| files::write_if_absent(&settings, text))
+        setup::render(self)?.map_or(Ok(()), |text| files::write_if_absent(&settings, text))
     }
 }
 
@@ -73,6 +84,15 @@ pub fn read_input(source: impl Read, handout: Option<&Handout>) -> Result<Vec<St
     ensure!(lines.len() <= MOST_LINES, "the input has more than {MOST_LINES} lines; give a shorter move file");
     ensure!(bytes.len() as u64 <= MOST_BYTES, "the input has more than {} MB; give a shorter one", MOST_BYTES >> 20);
     Ok(as_typed(lines, handout))
+}
+
+/// A file of input or of answers, byte for byte.
+pub(super) fn read_whole(path: &Path) -> Result<Vec<u8>> {
+    let cannot_read = || format!("cannot read {}", path.display());
+    let about = path.metadata().with_context(cannot_read)?;
+    ensure!(about.is_file(), "{} is not an ordinary file; move it away", path.display());
+    ensure!(about.len() <= MOST_BYTES, "{} has more than {} MB; give a shorter one", path.display(), MOST_BYTES >> 20);
+    std::fs::read(path).with_context(cannot_read)
 }
 
 pub(super) fn check_line(line: &str, number: usize) -> Result<()> {
@@ -109,18 +129,21 @@ pub fn read_all(folder: &mut Folder, handout: Option<&Handout>, shared: &Setup) 
                 folder.path.join(settings.or(files).unwrap_or_default()).display()
             );
         };
-        let (mut own, sample) =
-            settings.map(|file| setup::read_settings(folder, &file)).transpose()?.unwrap_or_default();
+        let mut fixture = settings.map(|file| setup::read_settings(folder, &file)).transpose()?.unwrap_or_default();
         // A sample shows the very lines that were typed.
-        let handout = handout.filter(|_| sample.is_none());
+        let handout = handout.filter(|_| fixture.sample.is_none());
         let path = folder.using(input);
         let open = || File::open(&path).with_context(|| format!("cannot read {}", path.display()));
-        let lines = match as_recorded(folder, &name, open()?, handout) {
-            Some(lines) => lines,
-            None => read_input(open()?, handout).with_context(|| path.display().to_string())?,
-        };
-        own.files = files.map(|files| setup::read_files(folder, &files)).transpose()?.unwrap_or_default();
-        fixtures.push(Fixture { name, lines, own, shared: shared.clone(), sample });
+        if let Some(piped) = &mut fixture.own.piped {
+            *piped = read_whole(&path)?.into();
+        } else {
+            fixture.lines = match as_recorded(folder, &name, open()?, handout) {
+                Some(lines) => lines,
+                None => read_input(open()?, handout).with_context(|| path.display().to_string())?,
+            };
+        }
+        fixture.own.files = files.map(|files| setup::read_files(folder, &files)).transpose()?.unwrap_or_default();
+        fixtures.push(Fixture { name, shared: shared.clone(), ..fixture });
     }
     Ok(fixtures)
 }

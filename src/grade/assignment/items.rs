@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::settings::covers;
 use crate::base::text::{one_line, suggestion};
 use crate::base::toml_file::TomlFile;
 use crate::checks::functions::prescribe;
@@ -28,6 +29,9 @@ pub struct ItemSettings {
     functions: Vec<String>,
     #[serde(default)]
     stand_ins: Vec<String>,
+    /// The only ones that it covers. An item that names none covers those that no item names.
+    #[serde(default)]
+    pub(super) fixtures: Vec<Spanned<String>>,
     /// Stands for one such item for each fixture.
     #[serde(default)]
     each_fixture: bool,
@@ -61,8 +65,22 @@ impl ItemSettings {
         self.functions.iter().filter_map(|entry| prescribe(entry))
     }
 
+    fn names(&self, case: &Case) -> bool {
+        self.fixtures.iter().any(|pattern| covers(pattern.get_ref(), &case.name))
+    }
+
     /// A hidden fixture's name is not given away. One that tests any of `functions` counts only for that function.
-    pub fn expand(&self, all: &[Case], functions: &[Prescribed]) -> Vec<Item> {
+    pub fn expand(
+        &self,
+        all: &[Case],
+        functions: &[Prescribed],
+        items: &[Spanned<ItemSettings>],
+        weights: &BTreeMap<String, f64>,
+    ) -> Vec<Item> {
+        let is_covered = |case: &Case| match self.fixtures.is_empty() {
+            true => !items.iter().any(|item| item.get_ref().names(case)),
+            false => self.names(case),
+        };
         let tests = |case: &Case, function: &Prescribed| {
             case.setup.driver.as_ref().is_some_and(|driver| driver.tests(&function.name))
         };
@@ -73,7 +91,7 @@ impl ItemSettings {
         let drivers: BTreeMap<_, _> = drivers.filter(|(_, fixtures)| !fixtures.is_empty()).collect();
         let cases: &[Case] = &all
             .iter()
-            .filter(|case| !functions.iter().any(|function| tests(case, function)))
+            .filter(|case| is_covered(case) && !functions.iter().any(|function| tests(case, function)))
             .cloned()
             .collect::<Vec<_>>();
         let item = |name: &str, cases: &[Case]| Item {
@@ -90,7 +108,8 @@ impl ItemSettings {
         };
         let of_case = |(index, case): (usize, &Case)| {
             let label = if case.is_hidden { format!("hidden fixture #{}", index + 1) } else { case.name.clone() };
-            item(&format!("{}: {label}", self.name), &cases[index..=index])
+            let points = self.points * weights.get(&case.name).unwrap_or(&1.0);
+            Item { points, ..item(&format!("{}: {label}", self.name), &cases[index..=index]) }
         };
         if self.each_fixture { cases.iter().enumerate().map(of_case).collect() } else { vec![item(&self.name, cases)] }
     }
@@ -123,6 +142,8 @@ impl ItemSettings {
             ("checks", "this assignment's game has no such rule; remove the check, or set `rules`")
         } else if self.each_fixture && !self.has(&Check::Wording) {
             ("each_fixture", "this needs `checks = [\"wording\"]`")
+        } else if !self.fixtures.is_empty() && !self.has(&Check::Wording) {
+            ("fixtures", "this needs `checks = [\"wording\"]`")
         } else {
             return None;
         };

@@ -3,6 +3,7 @@
 pub mod drivers;
 pub mod fixture;
 pub mod golden;
+pub mod import;
 mod items;
 mod late;
 pub mod own_game;
@@ -15,6 +16,7 @@ pub mod template;
 mod unscored;
 pub mod varying;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -24,6 +26,7 @@ pub use settings::Settings;
 use unscored::{Reason, Unscored};
 
 use crate::base::text::shell_word;
+use crate::checks::output::Rule;
 use crate::checks::tictactoe::{Game, Handout};
 use crate::model::{Case, Check, Comparison, Golden, Prescribed, Recipe, Rubric, Setup, Stop};
 
@@ -49,6 +52,8 @@ pub struct Spec {
     pub cases: Vec<Case>,
     /// Those that have a driver, which are not among `cases`.
     pub driven: Vec<Case>,
+    /// By fixture, for those of `cases` that are not compared with a golden transcript.
+    pub rules: BTreeMap<String, Rule>,
     pub comparison: Comparison,
     pub functions: Vec<Prescribed>,
     /// No part of the key, since a run that ran out of time is not cached.
@@ -57,6 +62,12 @@ pub struct Spec {
 }
 
 impl Spec {
+    /// Those that the fixtures name.
+    pub fn programs(&self) -> Vec<&str> {
+        let names = self.cases.iter().filter_map(|case| case.setup.program.as_deref());
+        BTreeSet::from_iter(names).into_iter().collect()
+    }
+
     fn replay_options(&self, folder: &Path) -> String {
         let mut setups = self.cases.iter().map(|case| &case.setup).chain([&self.setup]);
         if self.recipe.run.is_none()
@@ -78,6 +89,7 @@ impl Spec {
             setup,
             cases,
             driven,
+            rules: BTreeMap::new(),
             comparison,
             functions,
             budget_seconds: None,
@@ -147,6 +159,8 @@ impl Assignment {
         let functions: Vec<Prescribed> = items().flat_map(|item| item.prescribed()).collect();
         let compares = items().any(|item| item.has(&Check::Wording));
         let (mut cases, mut unscored) = (Vec::new(), Unscored::default());
+        let weights = fixtures.iter().filter_map(|fixture| Some((fixture.name.clone(), fixture.points?))).collect();
+        let rules = fixtures.iter().filter_map(|fixture| Some((fixture.name.clone(), fixture.rule.clone()?))).collect();
         for fixture in fixtures {
             let (is_hidden, end_input) = (settings.hides(&fixture.name), settings.end_input);
             let tests_a_function = fixture
@@ -158,7 +172,7 @@ impl Assignment {
                 unscored.add(if compares { Reason::Open } else { Reason::NoItem }, fixture.name, is_hidden);
                 continue;
             }
-            let golden = golden(&fixture)?;
+            let golden = fixture.rule.as_ref().map_or_else(|| golden(&fixture), |rule| Ok(rule.golden()))?;
             // A built-in handout does not say what happens when the input ends early.
             if settings.handout().is_some_and(Handout::is_built_in)
                 && fixture.sample.is_none()
@@ -176,12 +190,13 @@ impl Assignment {
             "the assignment has no fixture to compare; put input files in fixtures/ and run `ttt-grade record`"
         );
         drivers::hide(&mut cases);
-        let rubric = settings.rubric(&cases);
+        let rubric = settings.rubric(&cases, &weights);
         let (driven, cases): (Vec<Case>, Vec<Case>) = cases.into_iter().partition(|case| case.setup.driver.is_some());
         let may_lack_a_start = cases.is_empty() && !driven.is_empty() && settings.game().is_none();
         let spec = Spec {
             recipe: Recipe { may_lack_a_start, ..settings.recipe() },
             driven,
+            rules,
             game: settings.game(),
             setup,
             comparison: settings.comparison(&cases)?,

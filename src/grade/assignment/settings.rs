@@ -1,5 +1,6 @@
 //! `assignment.toml`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -171,12 +172,17 @@ impl Settings {
         Recipe { build, run: self.run.clone(), limits: self.limits, locale, encoding, provided, ..Recipe::default() }
     }
 
-    pub(super) fn rubric(&self, cases: &[Case]) -> Rubric {
+    /// `weights` are by fixture.
+    pub(super) fn rubric(&self, cases: &[Case], weights: &BTreeMap<String, f64>) -> Rubric {
         let prescribed: Vec<_> = self.items.iter().flat_map(|item| item.get_ref().prescribed()).collect();
         Rubric {
             replay_options: String::new(),
             handout: self.handout().and_then(Handout::variant).map(str::to_owned),
-            items: self.items.iter().flat_map(|item| item.get_ref().expand(cases, &prescribed)).collect(),
+            items: self
+                .items
+                .iter()
+                .flat_map(|item| item.get_ref().expand(cases, &prescribed, &self.items, weights))
+                .collect(),
             waived: self.waive.iter().map(|kind| kind.get_ref().clone()).collect(),
             default_decision: (self.differences == Undecided::Reject).then_some(Decision::Reject),
             mend_cost: self.mend_cost.or(self.handout().and_then(Handout::mend_cost)).unwrap_or(USUAL_MEND_COST),
@@ -196,16 +202,34 @@ impl Settings {
     /// A slip in a name would show students what was meant to be hidden.
     pub(super) fn check_fixture_names(&self, fixtures: &[Fixture]) -> Result<()> {
         let names = || fixtures.iter().map(|fixture| &*fixture.name);
-        let Some(unused) = self.hidden.iter().find(|pattern| !names().any(|name| covers(pattern.get_ref(), name)))
-        else {
+        self.check_programs(fixtures)?;
+        let mut patterns = self.hidden.iter().chain(self.items.iter().flat_map(|item| &item.get_ref().fixtures));
+        let Some(unused) = patterns.find(|pattern| !names().any(|name| covers(pattern.get_ref(), name))) else {
             return Ok(());
         };
         Err(self
             .file
             .mistake(unused.span(), &format!("no fixture has this name; {}", suggestion(unused.get_ref(), names()))))
     }
+
+    fn check_programs(&self, fixtures: &[Fixture]) -> Result<()> {
+        let mut named = fixtures.iter().filter_map(|fixture| fixture.own.program.as_ref());
+        if let (Some(first), Some(_)) = (named.next(), &self.run)
+            && let Some(other) = named.find(|&other| other != first)
+        {
+            let message = format!("this starts one program, but the fixtures name {first} and {other}; remove it");
+            return Err(self.file.mistake_at_key(0, "run", &message));
+        }
+        let is_apart = |fixture: &&Fixture| fixture.own.program.is_some() || fixture.own.piped.is_some();
+        match fixtures.iter().find(is_apart).filter(|_| self.handout().is_some()) {
+            Some(Fixture { name, .. }) => anyhow::bail!(
+                "a game is one program, played on a terminal; remove `program` and `input` from fixtures/{name}.toml"
+            ),
+            None => Ok(()),
+        }
+    }
 }
 
-fn covers(pattern: &str, name: &str) -> bool {
+pub(super) fn covers(pattern: &str, name: &str) -> bool {
     pattern.strip_suffix('*').map_or(pattern.trim_end_matches(".txt") == name, |start| name.starts_with(start))
 }

@@ -4,12 +4,13 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::{Spanned, Value};
 
-use super::{Folder, drivers};
+use super::{Fixture, Folder, drivers};
 use crate::base::files;
 use crate::base::toml_file::TomlFile;
+use crate::checks::output::{Expectation, Rule};
 use crate::model::{DataFile, Setup};
 
 /// The folder of the data files that every run gets.
@@ -32,6 +33,38 @@ struct FixtureSettings {
     outputs: Vec<Spanned<String>>,
     sample: Option<String>,
     driver: Option<Spanned<String>>,
+    program: Option<Spanned<String>>,
+    #[serde(default)]
+    input: Input,
+    points: Option<Spanned<f64>>,
+    #[serde(default)]
+    stderr: bool,
+    hint: Option<String>,
+    #[serde(default)]
+    expect: Vec<Spanned<Expectation>>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Input {
+    #[default]
+    Terminal,
+    Pipe,
+}
+
+/// The settings that `init` and `record` write.
+#[derive(Serialize)]
+struct Written<'a> {
+    format: i64,
+    sample: Option<&'a str>,
+    driver: Option<&'a str>,
+    program: Option<&'a str>,
+    args: Option<&'a [String]>,
+    input: Option<Input>,
+    points: Option<f64>,
+    stderr: Option<bool>,
+    hint: Option<&'a str>,
+    expect: Option<&'a [Expectation]>,
 }
 
 /// What an editor or a file manager leaves in a folder.
@@ -39,13 +72,13 @@ pub(super) fn is_litter(name: &str) -> bool {
     name.starts_with('.') || name.ends_with('~') || ["thumbs.db", "desktop.ini"].contains(&&*name.to_lowercase())
 }
 
-/// `name` is the settings file's, in the folder. Also returns the sample that the fixture was made from.
-pub(super) fn read_settings(folder: &mut Folder, name: &str) -> Result<(Setup, Option<String>)> {
+/// `name` is the settings file's, in the folder. The fixture has no name and no input yet.
+pub(super) fn read_settings(folder: &mut Folder, name: &str) -> Result<Fixture> {
     let path = folder.using(name);
     parse(&files::read_text(&path)?.with_context(|| format!("cannot read {}", path.display()))?, &path, folder)
 }
 
-fn parse(text: &str, path: &Path, folder: &mut Folder) -> Result<(Setup, Option<String>)> {
+fn parse(text: &str, path: &Path, folder: &mut Folder) -> Result<Fixture> {
     let (settings, file) = TomlFile::parse_or_first::<FixtureSettings>(text, path, FORMAT)?;
     let argument = |value: &Spanned<Value>| match value.get_ref() {
         Value::String(word) if !word.contains('\0') => Ok(word.clone()),
@@ -69,17 +102,56 @@ fn parse(text: &str, path: &Path, folder: &mut Folder) -> Result<(Setup, Option<
         path.and_then(|path| drivers::read(folder, path))
             .map_err(|error| file.mistake(name.span(), &format!("{error:#}")))
     };
-    let driver = settings.driver.map(read_driver).transpose()?;
-    Ok((Setup { driver, args, outputs, ..Setup::default() }, settings.sample))
+    let driver = settings.driver.clone().map(read_driver).transpose()?;
+    let read_program = |name: &Spanned<String>| match inner_path(name.get_ref()) {
+        _ if settings.driver.is_some() => {
+            Err(file.mistake(name.span(), "a driver is the program; remove one of the two"))
+        }
+        path => path.ok_or_else(|| file.mistake(name.span(), "a program is named by its file, such as \"hello.py\"")),
+    };
+    let program = settings.program.as_ref().map(read_program).transpose()?;
+    if let Some(points) = settings.points.as_ref().filter(|points| !(0.0..=1e6).contains(points.get_ref())) {
+        return Err(file.mistake(points.span(), "points must be a number from 0 to 1000000"));
+    }
+    let (rule, points) = (read_rule(&settings, &file)?, settings.points.map(Spanned::into_inner));
+    let piped = (settings.input == Input::Pipe).then(|| Vec::new().into());
+    let own = Setup { driver, program, args, piped, outputs, ..Setup::default() };
+    Ok(Fixture { own, sample: settings.sample, points, rule, ..Fixture::default() })
 }
 
-/// The settings of a fixture that is made from a sample, or that has a driver.
-pub(super) fn render(sample: Option<&str>, setup: &Setup) -> Option<String> {
-    let (key, value) =
-        sample.map(|sample| ("sample", sample)).or(setup.driver.as_ref().map(|driver| ("driver", &*driver.path)))?;
-    let args =
-        if setup.args.is_empty() { String::new() } else { format!("args = {}\n", Value::from(setup.args.clone())) };
-    Some(format!("format = {FORMAT}\n{key} = {}\n{args}", Value::from(value)))
+fn read_rule(settings: &FixtureSettings, file: &TomlFile) -> Result<Option<Rule>> {
+    let FixtureSettings { expect, stderr, hint, .. } = settings;
+    let Some(first) = expect.first() else {
+        let stray = [("stderr", *stderr), ("hint", hint.is_some())].into_iter().find(|&(_, is_set)| is_set);
+        let mistake =
+            |(key, _)| file.mistake_at_key(0, key, "this needs an `[[expect]]` table; add one, or remove this");
+        return stray.map_or(Ok(None), |stray| Err(mistake(stray)));
+    };
+    if settings.input != Input::Pipe || settings.driver.is_some() {
+        return Err(file.mistake(first.span(), "this needs `input = \"pipe\"` above it, and no `driver`"));
+    }
+    if let Some((place, mistake)) = expect.iter().find_map(|one| Some((one.span(), one.get_ref().mistake()?))) {
+        return Err(file.mistake(place, &mistake));
+    }
+    let expect = expect.iter().map(|one| one.get_ref().clone()).collect();
+    Ok(Some(Rule { expect, stderr: *stderr, hint: hint.clone() }))
+}
+
+/// `None` if the fixture needs no settings.
+pub(super) fn render(Fixture { own, sample, points, rule, .. }: &Fixture) -> Result<Option<String>> {
+    let text = toml::to_string(&Written {
+        format: FORMAT,
+        sample: sample.as_deref(),
+        driver: own.driver.as_ref().map(|driver| &*driver.path),
+        program: own.program.as_deref(),
+        args: Some(&*own.args).filter(|args| !args.is_empty()),
+        input: own.piped.as_ref().map(|_| Input::Pipe),
+        points: *points,
+        stderr: rule.as_ref().and_then(|rule| rule.stderr.then_some(true)),
+        hint: rule.as_ref().and_then(|rule| rule.hint.as_deref()),
+        expect: rule.as_ref().map(|rule| &*rule.expect),
+    })?;
+    Ok((text.lines().count() > 1).then_some(text))
 }
 
 /// `None` if it could lead out of the folder. A `\` parts folders, as on Windows.
@@ -134,7 +206,9 @@ pub(super) fn digest(setup: &Setup) -> Option<String> {
     let outputs = setup.outputs.iter().flat_map(|path| ["output", path]);
     let given = setup.files.iter().flat_map(|file| ["file", &file.path, &file.digest]);
     let driver = setup.driver.iter().flat_map(|driver| ["driver", &driver.text]);
-    let parts: Vec<&str> = args.chain(outputs).chain(given).chain(driver).collect();
+    let program = setup.program.iter().flat_map(|program| ["program", program]);
+    let piped = setup.piped.iter().flat_map(|input| ["piped", &input.digest]);
+    let parts: Vec<&str> = args.chain(outputs).chain(given).chain(driver).chain(program).chain(piped).collect();
     (!parts.is_empty()).then(|| files::digest(&parts))
 }
 
@@ -143,7 +217,7 @@ mod tests {
     use super::*;
 
     fn parsed(text: &str) -> Result<Setup> {
-        parse(text, Path::new("a.toml"), &mut Folder::new(Path::new("."))).map(|(setup, _)| setup)
+        parse(text, Path::new("a.toml"), &mut Folder::new(Path::new("."))).map(|fixture| fixture.own)
     }
 
     #[test]
@@ -167,6 +241,13 @@ mod tests {
             ("args = [['a']]", "an argument is text"),
             ("args = 'a b'", "a list, such as"),
             ("format = 2", "upgrade ttt-grade"),
+            ("input = 'piped'", "did you mean `pipe`?"),
+            ("points = -1", "from 0 to"),
+            ("program = '../a.py'", "named by its file"),
+            ("hint = 'Try 0'", "needs an `[[expect]]`"),
+            ("[[expect]]\nmatch = 'exact'", "needs `input = \"pipe\"`"),
+            ("input = 'pipe'\n[[expect]]\nmatch = 'regex'\ntext = '('", "line 2: this regular expression"),
+            ("input = 'pipe'\n[[expect]]\nmatch = 'exact'\nignore_case = true", "need `match = \"tokens\"`"),
         ] {
             let complaint = parsed(text).unwrap_err().to_string();
             assert!(complaint.contains(advice), "{complaint}");

@@ -8,6 +8,7 @@ use super::options::{Confinement, Target};
 use crate::assignment::{Fixture, Folder, Settings, fixture, setup};
 use crate::base::text::{printable, suggestion};
 use crate::checks::tictactoe::Handout;
+use crate::flows::programs;
 use crate::intake;
 use crate::languages::{self, Failure};
 use crate::model::{Pace, Program, Refusal};
@@ -59,6 +60,10 @@ pub fn run(arguments: Arguments) -> Result<u8> {
             "--entry-point {path}: no such file; give its path within the folder"
         );
         recipe.entry_point = Some(path);
+    }
+    if let (Some(name), Some(Ok(submission)), None) = (&fixture.own.program, &submission, &recipe.entry_point) {
+        let sources = languages::sources(submission);
+        recipe.entry_point = programs::candidates(name, &[], &sources).first().map(|source| source.path.clone());
     }
     if let (Some(driver), Some(Ok(submission))) = (&fixture.own.driver, &submission) {
         let mut joined = languages::drivers::join(submission, &recipe, &[driver], &[])?;

@@ -36,6 +36,12 @@ impl Played {
 
 impl Examiner<'_> {
     pub(super) fn try_to_examine(&self, subject: &Subject) -> Result<Evidence> {
+        if let Subject::Files(Ok(submission)) = subject
+            && self.spec.recipe.run.is_none()
+            && !self.spec.programs().is_empty()
+        {
+            return self.examine_programs(subject, submission);
+        }
         let is_ours_to_choose = self.spec.game.is_some() && self.spec.recipe.run.is_none();
         let sources = match subject {
             Subject::Files(Ok(submission)) if is_ours_to_choose => languages::sources(submission),

@@ -10,6 +10,7 @@ use super::provided;
 use crate::assignment::Spec;
 use crate::base::text::one_line;
 use crate::checks::functions::{self, Code};
+use crate::checks::output;
 use crate::checks::tictactoe::{self, Game, GameNotation, Judgement};
 use crate::checks::transcript::{AnyProgram, Comparer, Notation};
 use crate::languages::{self, Built, Failure, Source};
@@ -126,11 +127,14 @@ impl Examiner<'_> {
             self.spec.game.and_then(|game| game.handout).map(|handout| GameNotation { handout, judgement: &judgement });
         let notation = of_game.as_ref().map_or(&AnyProgram as &dyn Notation, |notation| notation);
         let pace = if judgement.quick_pace_is_sound { Pace::Quick } else { Pace::Fresh };
-        Comparer { cases: &self.spec.cases, comparison: &self.spec.comparison, notation }.compare(
+        let cases = output::check(&self.spec.cases, &self.spec.rules, &mut runners[0], evidence)?;
+        Comparer { cases: &cases, comparison: &self.spec.comparison, notation }.compare(
             &mut runners[0],
             pace,
             evidence,
-        )
+        )?;
+        output::show_piped_input(&self.spec.cases, evidence);
+        Ok(())
     }
 
     /// In seconds.

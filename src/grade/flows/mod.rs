@@ -10,6 +10,7 @@ pub mod examine;
 pub mod gradebook;
 pub mod mends;
 pub mod notices;
+pub mod programs;
 mod provided;
 pub mod record;
 pub mod set_aside;

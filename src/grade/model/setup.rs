@@ -10,7 +10,12 @@ use crate::base::text::shell_word;
 pub struct Setup {
     /// Run in place of the program's own start.
     pub driver: Option<super::Driver>,
+    /// Which of a submission's programs is started, as `hello.py` or `hello`.
+    pub program: Option<String>,
     pub args: Vec<String>,
+    /// All of its standard input, in place of the terminal.
+    pub piped: Option<DataFile>,
+    pub capture: Capture,
     /// Put where the program runs, in this order, over whatever is there.
     pub files: Vec<DataFile>,
     /// The paths of files that the program writes. They join the text of its last step.
@@ -18,6 +23,17 @@ pub struct Setup {
     /// A value for `TZ`, to see whether what a program shows depends on the clock.
     #[serde(skip)]
     pub time_zone: Option<&'static str>,
+}
+
+/// What the text of a run is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub enum Capture {
+    /// What the terminal showed.
+    #[default]
+    Screen,
+    /// All that was written to standard output, as it was written.
+    Output,
+    OutputAndErrors,
 }
 
 impl Setup {
@@ -40,6 +56,13 @@ pub struct DataFile {
 impl DataFile {
     pub fn new(path: String, bytes: Vec<u8>) -> DataFile {
         DataFile { path, digest: blake3::hash(&bytes).to_hex().to_string(), bytes: bytes.into() }
+    }
+}
+
+impl From<Vec<u8>> for DataFile {
+    /// One that needs no name.
+    fn from(bytes: Vec<u8>) -> DataFile {
+        DataFile::new(String::new(), bytes)
     }
 }
 

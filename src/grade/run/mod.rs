@@ -11,6 +11,7 @@ mod screen;
 mod session;
 mod setup;
 mod stopwatch;
+mod streams;
 mod terminal;
 pub mod tree;
 mod waiting;

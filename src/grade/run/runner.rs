@@ -8,6 +8,7 @@ use encoding_rs::Encoding;
 
 use super::sandbox::{Launch, Sandbox};
 use super::session::Session;
+use super::streams::Streams;
 use super::{CrashReader, scratch, setup, tree};
 use crate::model::{Limits, Pace, Program, Setup, Step};
 
@@ -112,8 +113,9 @@ impl Program for Runner {
     }
 
     fn start(&mut self, pace: Pace) -> Result<Step> {
-        // A warm runtime takes no arguments, and leaves unflushed the files that a program did not close.
-        let pace = if self.setup.args.is_empty() && self.setup.outputs.is_empty() { pace } else { Pace::Fresh };
+        // A warm runtime takes no arguments or piped input, and leaves unflushed the files that a program did not close.
+        let Setup { args, outputs, piped, .. } = &self.setup;
+        let pace = if args.is_empty() && outputs.is_empty() && piped.is_none() { pace } else { Pace::Fresh };
         if let Some(session) = &mut self.session {
             if pace == Pace::Quick
                 && session.recycle(&self.sandbox)?
@@ -131,7 +133,9 @@ impl Program for Runner {
             Pace::Quick => self.quick_launch(),
         };
         let Artifact { ordinary, read_crash, .. } = &*self.program;
-        let session = self.session.insert(Session::launch(&self.sandbox, &launch, ordinary.code_page, *read_crash)?);
+        let streams = Streams::open(&self.setup).context("cannot hold a program's input or output in memory")?;
+        let session =
+            self.session.insert(Session::launch(&self.sandbox, &launch, streams, ordinary.code_page, *read_crash)?);
         session.begin(&self.sandbox).map(|step| self.with_outputs(step))
     }
 
@@ -148,7 +152,8 @@ impl Program for Runner {
 
 /// Runs a compiler or the like to its end, with no input.
 pub fn run_tool(sandbox: &Sandbox, invocation: &Invocation, read_crash: CrashReader) -> Result<Step> {
-    let mut session = Session::launch(sandbox, &sandbox.prepare(invocation, Limits::BUILD), None, read_crash)?;
+    let mut session =
+        Session::launch(sandbox, &sandbox.prepare(invocation, Limits::BUILD), Streams::default(), None, read_crash)?;
     let step = session.begin(sandbox)?;
     session.stop(sandbox)?;
     Ok(step)

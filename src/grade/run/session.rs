@@ -14,6 +14,7 @@ use super::meter::Meter;
 use super::processes::Usage;
 use super::sandbox::{self, Launch, Sandbox};
 use super::screen::Screen;
+use super::streams::Streams;
 use super::terminal::{END_OF_INPUT, Terminal};
 use super::waiting::{Interest, interest_in};
 use super::wire::{self, Announcement, Wire};
@@ -48,6 +49,7 @@ pub struct Session {
     is_quick: bool,
     /// Only a warm runtime has one.
     wire: Option<Wire>,
+    streams: Streams,
     phase: Phase,
     game: Game,
     code_page: Option<&'static Encoding>,
@@ -73,18 +75,20 @@ impl Session {
     pub fn launch(
         sandbox: &Sandbox,
         launch: &Launch,
+        streams: Streams,
         code_page: Option<&'static Encoding>,
         read_crash: CrashReader,
     ) -> Result<Session> {
         let (terminal, theirs) = Terminal::open().context("cannot open a pseudo-terminal; is /dev/pts mounted?")?;
         let wire = launch.is_warm.then(Wire::open).transpose()?;
-        sandbox.launch(launch, [theirs.as_fd(), wire.as_ref().map_or(theirs.as_fd(), Wire::theirs)])?;
+        sandbox.launch(launch, streams.attach(theirs.as_fd(), wire.as_ref().map_or(theirs.as_fd(), Wire::theirs)))?;
         let phase = if launch.is_warm { Phase::WarmIdle } else { Phase::Running };
         Ok(Session {
             terminal,
             limits: launch.limits,
             is_quick: launch.skip_sleeps,
             wire,
+            streams,
             phase,
             game: Game::default(),
             code_page,
@@ -212,7 +216,7 @@ impl Session {
             Event::Ended(status) => crash::name_ending(status, || (self.read_crash)(&text)),
             Event::Limited(limit) => self.stop(sandbox).map(|()| Stop::Limited(limit))?,
         };
-        Ok(Step { text, stop, took_keys })
+        Ok(self.streams.collect(Step { text, stop, took_keys }, self.code_page, self.limits, self.read_crash)?)
     }
 
     fn output_allowance(&self) -> usize {

@@ -56,8 +56,12 @@ impl<'a> Draft<'a> {
             Some(reference) => {
                 // A handout's own drivers say what it prescribes, whatever language the reference is in.
                 let shipped = |fixture: &Fixture| drivers::shipped_golden(draft.settings.handout()?, fixture);
-                let played: Vec<Fixture> =
-                    draft.fixtures.iter().filter(|fixture| shipped(fixture).is_none()).cloned().collect();
+                let played: Vec<Fixture> = draft
+                    .fixtures
+                    .iter()
+                    .filter(|fixture| shipped(fixture).is_none() && fixture.rule.is_none())
+                    .cloned()
+                    .collect();
                 draft.snapshots = reference.record(&played, &draft.settings, &mut draft.notes)?;
                 draft.snapshots.extend(
                     draft.fixtures.iter().filter_map(|fixture| Some((fixture.name.clone(), shipped(fixture)?))),
@@ -88,7 +92,7 @@ impl<'a> Draft<'a> {
 
     /// `ttt` stands in for a built-in handout. A pasted sample is its own golden transcript.
     fn record_without_a_reference(&mut self) -> Result<()> {
-        for fixture in self.fixtures.iter().filter(|fixture| fixture.sample.is_none()) {
+        for fixture in self.fixtures.iter().filter(|fixture| fixture.sample.is_none() && fixture.rule.is_none()) {
             match self.settings.handout().filter(|handout| handout.is_built_in()) {
                 Some(handout) => {
                     drop(self.snapshots.insert(fixture.name.clone(), golden::of_handout(handout, fixture)?))

@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::draft::Draft;
 use super::{Recorded, Request, check_provided, propose, reference};
+use crate::assignment::import::Import;
 use crate::assignment::{Folder, SETTINGS_FILE, Settings, golden, own_game, provided, template};
 use crate::base::files;
 use crate::checks::tictactoe::Handout;
@@ -15,6 +16,9 @@ use crate::checks::tictactoe::Handout;
 pub struct Start<'a> {
     pub handout: Option<&'static Handout>,
     pub reference: Option<&'a Path>,
+    /// Files or folders of existing tests, and the maximum grade that they do not state.
+    pub tests: &'a [PathBuf],
+    pub out_of: Option<f64>,
     pub end_input: bool,
 }
 
@@ -28,6 +32,7 @@ pub fn init(folder: &Path, start: Start, request: Request) -> Result<Recorded> {
             settings_path.display()
         );
     }
+    let mut import = Import::read(start.tests, start.out_of)?;
     let submission = start.reference.map(reference::read).transpose()?;
     let inside = start
         .reference
@@ -42,6 +47,11 @@ pub fn init(folder: &Path, start: Start, request: Request) -> Result<Recorded> {
     let notes = check_provided(submission.as_ref(), &settings, request)?;
     let mut draft = Draft::make(folder, settings, submission.as_ref(), request, true)?;
     draft.notes.extend(notes);
+    import.check_room(folder, &draft.fixtures)?;
+    let mut settings = text(draft.settings.handout(), !draft.fixtures.is_empty());
+    if !start.tests.is_empty() {
+        settings = import.adapt(&settings, !draft.fixtures.is_empty());
+    }
     if let Some((place, submission)) = copy {
         submission
             .files
@@ -60,11 +70,13 @@ pub fn init(folder: &Path, start: Start, request: Request) -> Result<Recorded> {
             None => {}
         }
     }
+    import.write(folder)?;
+    draft.notes.append(&mut import.notes);
     for (name, contents) in template::SUPPORT_FILES {
         files::write_if_absent(&folder.join(name), contents)?;
     }
     ["fixtures", "snapshots"].iter().try_for_each(|name| fs::create_dir_all(folder.join(name)))?;
-    files::write(&settings_path, text(draft.settings.handout(), !draft.fixtures.is_empty()))?;
+    files::write(&settings_path, settings)?;
     Ok(draft.into_recorded())
 }
 

@@ -12,10 +12,10 @@ use crate::assignment::varying::{self, Today};
 use crate::assignment::{Fixture, Settings, golden};
 use crate::base::snapshot::Snapshot;
 use crate::base::text::{one_line, pattern, shorten};
+use crate::flows::programs::Programs;
 use crate::languages::Failure;
 use crate::languages::drivers::Joined;
 use crate::model::{Pace, Program, Refusal, Setup, Stop, Submission, Transcript, is_dependency, missing_output};
-use crate::run::Runner;
 use crate::{intake, languages};
 
 /// How often every fixture is played: `most` times, or as near that as `time` allows.
@@ -38,7 +38,7 @@ const TIME_ZONES: [&str; 6] = ["GMT+23:17", "GMT-23:41", "Etc/GMT-14", "Etc/GMT+
 const MOST_NAMED: usize = 10;
 
 pub struct Reference {
-    pub runner: Runner,
+    pub runner: Programs,
     joined: Joined,
     /// By the look of its code. These only set how hard to look for what varies.
     uses_chance: bool,
@@ -72,7 +72,7 @@ impl Reference {
             r"\b(time|clock|now|utcnow|today|strftime|ctime|localtime|gettimeofday|perf_counter|monotonic)\s*\(|new Date|Calendar|currentTimeMillis|nanoTime|\$\(date|\x00time\x00"
         );
         Ok(Reference {
-            runner: built.runner,
+            runner: Programs::new(built.runner, submission, &recipe),
             joined,
             uses_chance: chance.is_match(&code),
             reads_the_clock: clock.is_match(&code),

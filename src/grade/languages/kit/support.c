@@ -18,10 +18,10 @@ int __real_system(const char *command);
 void ttt_clear_screen(void) { fputs("\033[H\033[2J", stdout); }
 void ttt_place_cursor(int column, int row) { printf("\033[%d;%dH", row, column); }
 
-/* On Windows, fflush(stdin) drops the rest of the line, and programs rely on it. */
+/* On Windows, fflush(stdin) drops the rest of the line, and programs rely on it. Piped input would be dropped whole. */
 int __wrap_fflush(FILE *stream) {
     if (stream != stdin) return __real_fflush(stream);
-    __fpurge(stdin);
+    if (isatty(0)) __fpurge(stdin);
     return 0;
 }
 

@@ -163,8 +163,8 @@ impl Sandbox {
         }
     }
 
-    pub(super) fn launch(&self, launch: &Launch, terminal_and_output: [BorrowedFd; 2]) -> Result<()> {
-        Ok(self.channel.send(&Request::Launch(launch.clone()), &terminal_and_output)?)
+    pub(super) fn launch(&self, launch: &Launch, terminal_and_streams: [BorrowedFd; 4]) -> Result<()> {
+        Ok(self.channel.send(&Request::Launch(launch.clone()), &terminal_and_streams)?)
     }
 
     pub(super) fn stop(&self) -> Result<()> {

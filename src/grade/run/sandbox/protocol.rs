@@ -39,7 +39,7 @@ pub struct Launch {
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Comes with the terminal and the output, which is usually the terminal again. Gets exactly one reply.
+    /// Comes with the terminal and the three standard streams, which are usually the terminal again. Gets exactly one reply.
     Launch(Launch),
     Stop,
 }
@@ -64,7 +64,7 @@ impl Channel {
         if bytes.len() > LONGEST_MESSAGE {
             return Err(io::Error::other("the command is longer than 64 KiB; shorten it"));
         }
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
         let mut attachments = SendAncillaryBuffer::new(&mut space);
         if !files.is_empty() {
             attachments.push(SendAncillaryMessage::ScmRights(files));
@@ -76,7 +76,7 @@ impl Channel {
     /// `None` once the other side has hung up.
     pub fn receive<T: DeserializeOwned>(&self) -> io::Result<Option<(T, Vec<OwnedFd>)>> {
         let mut bytes = [0; LONGEST_MESSAGE];
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
         let mut attachments = RecvAncillaryBuffer::new(&mut space);
         let received = retry_on_intr(|| {
             recvmsg(&self.0, &mut [IoSliceMut::new(&mut bytes)], &mut attachments, RecvFlags::CMSG_CLOEXEC)

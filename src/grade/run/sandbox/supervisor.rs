@@ -83,10 +83,10 @@ impl Supervisor {
         channel.send(&Reply::Ready { supervisor: self.outside_id, protections: self.protections }, &[])?;
         while let Some((request, files)) = channel.receive()? {
             // A request to stop may cross with the program's own end.
-            let (Request::Launch(launch), Ok([terminal, output])) = (request, <[OwnedFd; 2]>::try_from(files)) else {
+            let (Request::Launch(launch), Ok(files)) = (request, <[OwnedFd; 4]>::try_from(files)) else {
                 continue;
             };
-            let reply = match self.spawn(&launch, terminal, output) {
+            let reply = match self.spawn(&launch, files) {
                 Ok(program) => self.supervise(program, channel),
                 Err(error) => Reply::Failed(format!("{error:#}")),
             };
@@ -95,7 +95,7 @@ impl Supervisor {
         Ok(())
     }
 
-    fn spawn(&self, launch: &Launch, terminal: OwnedFd, output: OwnedFd) -> Result<Pid> {
+    fn spawn(&self, launch: &Launch, [terminal, input, output, errors]: [OwnedFd; 4]) -> Result<Pid> {
         let (name, arguments) = launch.words.split_first().context("the command is empty")?;
         let user = self.setup.user;
         std::os::unix::fs::fchown(&terminal, user, None)?;
@@ -107,7 +107,7 @@ impl Supervisor {
         let (ceilings, is_warm) = (self.ceilings(launch), launch.is_warm);
         let confine = move || -> io::Result<()> {
             setsid()?;
-            ioctl_tiocsctty(io::stdin())?;
+            ioctl_tiocsctty(&terminal)?;
             if is_warm {
                 // So that it can tell when a game has left a process behind.
                 set_child_subreaper(Some(getpid()))?;
@@ -127,7 +127,7 @@ impl Supervisor {
         };
         let mut command = Command::new(name);
         command.args(arguments).env_clear().envs(launch.environment.iter().cloned()).current_dir(&launch.folder);
-        command.stdin(terminal).stdout(output.try_clone()?).stderr(output);
+        command.stdin(input).stdout(output).stderr(errors);
         // SAFETY: the supervisor has one thread here, so the forked child may do anything, even allocate.
         unsafe { command.pre_exec(confine) };
         let child = spawn_when_free(&mut command).with_context(|| {

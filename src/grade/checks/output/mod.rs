@@ -1,0 +1,127 @@
+//! Holds a program's output to a rule that the teacher wrote. The rule decides, so nothing is inferred or asked.
+
+mod matching;
+mod rule;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+pub use rule::{Exit, Expectation, Rule, Way};
+
+use crate::base::text::{one_line, printable, shorten};
+use crate::model::{
+    Capture, Case, Check, Doubt, Evidence, Finding, Golden, Kind, Mismatch, Pace, Program, Setup, Severity, Step, Stop,
+    Transcript, Trial,
+};
+
+const HINT: Kind = Kind::new("hint", Severity::Advice);
+const SHOWN_BYTES: usize = 12_000;
+const SHOWN_INPUT_BYTES: usize = 2000;
+
+/// Tries the cases that have one of `rules`, which are by fixture, and returns the others.
+pub fn check<'a>(
+    cases: &'a [Case],
+    rules: &BTreeMap<String, Rule>,
+    program: &mut dyn Program,
+    evidence: &mut Evidence,
+) -> Result<Cow<'a, [Case]>> {
+    if rules.is_empty() {
+        return Ok(cases.into());
+    }
+    let mut others = Vec::new();
+    for case in cases {
+        match rules.get(&case.name) {
+            Some(rule) => try_case(case, rule, program, evidence)?,
+            None => others.push(case.clone()),
+        }
+    }
+    Ok(others.into())
+}
+
+/// No transcript shows input that was piped, so each finding is given its case's.
+pub fn show_piped_input(cases: &[Case], evidence: &mut Evidence) {
+    for finding in &mut evidence.findings {
+        let case = finding.mismatch.as_ref().and_then(|lost| cases.iter().find(|case| case.name == lost.fixture));
+        if let Some(piped) = case.and_then(|case| case.setup.piped.as_ref()) {
+            let text = shorten(&String::from_utf8_lossy(&piped.bytes), SHOWN_INPUT_BYTES);
+            finding.input = text.lines().map(one_line).collect();
+        }
+    }
+}
+
+fn try_case(case: &Case, rule: &Rule, program: &mut dyn Program, evidence: &mut Evidence) -> Result<()> {
+    let capture = if rule.stderr { Capture::OutputAndErrors } else { Capture::Output };
+    program.set_up(&Setup { capture, ..case.setup.clone() })?;
+    let step = program.start(Pace::Fresh)?;
+    if let Some(package) = step.stop.missing_package() {
+        // The name comes from the program, which could make it out of a hidden fixture's input.
+        let doubt = match case.is_hidden {
+            true => Doubt::missing_package(None, String::new()),
+            false => Doubt::missing_package(Some(package), step.stop.label()),
+        };
+        if !evidence.doubts.contains(&doubt) {
+            evidence.doubts.push(doubt);
+        }
+        return Ok(());
+    }
+    let Some((kind, mut message)) = fault(rule, &step) else {
+        evidence.trials.push(Trial::passed(Check::Wording, &case.name));
+        return Ok(());
+    };
+    if !case.setup.args.is_empty() {
+        message += &format!(" Its arguments were: {}", case.setup.command_line());
+    }
+    let screen = shorten(&Transcript::new(step).render(), SHOWN_BYTES);
+    lose(case, Finding::plain(kind, message, screen), evidence);
+    let hint = rule.hint.as_ref().map(|hint| Finding::plain(HINT, one_line(hint), ""));
+    evidence.findings.extend(hint.filter(|hint| !evidence.findings.contains(hint)));
+    Ok(())
+}
+
+/// Fails the case's trial with `finding`.
+pub fn lose(case: &Case, finding: Finding, evidence: &mut Evidence) {
+    let shown = format!("{}\n{}\n", case.golden.screens.join("\n"), case.golden.ending);
+    let expected = shorten(shown.trim_start_matches('\n'), SHOWN_BYTES);
+    let mismatch = Mismatch { fixture: case.name.clone(), is_hidden: case.is_hidden, has_setup: true, expected };
+    let failed_by = vec![finding.kind.name.to_string()];
+    evidence.trials.push(Trial { failed_by, ..Trial::passed(Check::Wording, &case.name) });
+    evidence.findings.push(Finding { check: Some(Check::Wording), mismatch: Some(mismatch), ..finding });
+}
+
+fn fault(rule: &Rule, Step { text, stop, .. }: &Step) -> Option<(Kind, String)> {
+    let status = match stop {
+        Stop::Exited(status) => *status,
+        Stop::Crashed { cause, .. } => return Some((Kind::CRASH, format!("The program crashed ({cause})."))),
+        _ => {
+            let why = stop.label();
+            return Some((Kind::HANG, format!("The program had to be stopped ({}).", why.trim_matches(['[', ']']))));
+        }
+    };
+    let other_status = |expectation: &Expectation| match expectation.exit {
+        Exit::Status(due) if i32::from(due) != status => Some(due),
+        _ => None,
+    };
+    if rule.expect.iter().any(|expectation| other_status(expectation).is_none() && expectation.is_met_by(text)) {
+        return None;
+    }
+    let first = rule.expect.first()?;
+    let reason = match other_status(first).filter(|_| first.is_met_by(text)) {
+        Some(due) => format!("it exits with status {status}, where {due} is due"),
+        None => format!("it must {}", first.demand()),
+    };
+    Some((Kind::WRONG_ANSWER, format!("Wrong answer: {reason}.")))
+}
+
+impl Rule {
+    /// Stands for a golden transcript wherever one is shown.
+    pub fn golden(&self) -> Golden {
+        let first = self.expect.first().cloned().unwrap_or_default();
+        let ending = match first.exit {
+            Exit::Status(status) => Stop::Exited(status.into()).label(),
+            Exit::Any => "[exit]".to_owned(),
+        };
+        let screens = vec![printable(&shorten(first.text.trim_end(), SHOWN_BYTES))];
+        Golden { screens, ending, is_pasted: false }
+    }
+}

@@ -1,0 +1,199 @@
+//! Fixtures that name their program, for a lab of several.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow};
+
+use super::examine::{Examiner, Subject};
+use crate::assignment::Spec;
+use crate::base::text::one_line;
+use crate::checks::output::{self, Rule};
+use crate::languages::{self, Source};
+use crate::model::{Case, Doubt, Evidence, Finding, Kind, Pace, Program, Recipe, Setup, Severity, Step, Submission};
+use crate::run::Runner;
+
+const NO_PROGRAM: Kind = Kind::new("program-unavailable", Severity::Failure);
+/// Of the sources that could be one program.
+const MOST_TRIED: usize = 8;
+
+/// The sources that are called `name`: as `src/hello.py`, or else as `Hello.py`, or else as `hello.c`.
+fn called<'a>(name: &str, sources: &'a [Source]) -> Vec<&'a Source> {
+    let file = name.rsplit('/').next().unwrap_or(name);
+    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+    let tests: [&dyn Fn(&Source) -> bool; 3] = [
+        &|source| source.path == name || source.path.ends_with(&format!("/{name}")),
+        &|source| source.folder_and_name().1.eq_ignore_ascii_case(file),
+        &|source| source.stem().eq_ignore_ascii_case(stem) && source.can_start(),
+    ];
+    let mut found = tests.into_iter().map(|test| Vec::from_iter(sources.iter().filter(|source| test(source))));
+    found.find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+/// The sources that may be the program `name`, the likeliest first. If none is called so, it may be any that is
+/// none of the other programs in `all`, since people and course systems rename files.
+pub fn candidates<'a>(name: &str, all: &[&str], sources: &'a [Source]) -> Vec<&'a Source> {
+    let mut found = called(name, sources);
+    if found.is_empty() {
+        let taken: Vec<&Source> = all.iter().flat_map(|other| called(other, sources)).collect();
+        found = languages::entry_points(sources);
+        found.retain(|source| taken.iter().all(|other| other.path != source.path));
+        let likeness = |source: &Source| strsim::jaro(&source.stem().to_lowercase(), &name.to_lowercase());
+        let is_a_library = |source: &Source| sources.iter().any(|user| user.uses(source));
+        found.sort_by_cached_key(|source| (is_a_library(source), Reverse(likeness(source).to_bits())));
+    }
+    found.truncate(MOST_TRIED);
+    found
+}
+
+impl Examiner<'_> {
+    /// Each program is examined on its own fixtures, so one that is missing or does not build costs only those.
+    pub(super) fn examine_programs(&self, subject: &Subject, submission: &Submission) -> Result<Evidence> {
+        let (sources, names) = (languages::sources(submission), self.spec.programs());
+        let mut groups = BTreeMap::<Option<&str>, Vec<Case>>::new();
+        for case in &self.spec.cases {
+            groups.entry(case.setup.program.as_deref()).or_default().push(case.clone());
+        }
+        if sources.is_empty() {
+            let mut evidence = self.examine_from(subject, None)?;
+            if names.len() > 1 && evidence.built {
+                let reason = "It has no sources, so its programs cannot be told apart.";
+                (evidence.trials, evidence.findings, evidence.differences) = Default::default();
+                evidence.doubts = vec![Doubt::new(None, reason, String::new())];
+            }
+            return Ok(evidence);
+        }
+        let mut parts = Vec::new();
+        for (name, cases) in groups {
+            let spec = Spec { cases, ..self.spec.clone() };
+            let examiner = Examiner { spec: &spec, ..*self };
+            let part = match name {
+                Some(name) => examiner.examine_as(name, &names, subject, &sources)?,
+                None => Some(examiner.examine_from(subject, None)?),
+            };
+            parts.push((part, name.unwrap_or("The program"), spec.cases));
+        }
+        // The one that stands for the whole submission, as in `builds`.
+        parts.sort_by_key(|(part, ..)| Reverse(part.as_ref().map(|part| part.built)));
+        let mut whole = match parts[0].0.is_some() {
+            true => parts.remove(0).0.unwrap_or_default(),
+            false => Examiner { spec: &Spec { cases: Vec::new(), ..self.spec.clone() }, ..*self }
+                .examine_from(subject, None)?,
+        };
+        for (part, name, cases) in parts {
+            add(part, name, &cases, &mut whole);
+        }
+        Ok(whole)
+    }
+
+    /// The best that any candidate does. `None` if there is none.
+    fn examine_as(&self, name: &str, all: &[&str], subject: &Subject, sources: &[Source]) -> Result<Option<Evidence>> {
+        let is_easy = |case: &Case| self.spec.rules.get(&case.name).is_some_and(Rule::needs_no_output);
+        // A test that any program might pass is for the very file that it names.
+        if self.spec.cases.iter().any(is_easy) && called(name, sources).is_empty() {
+            return Ok(None);
+        }
+        let passed = |evidence: &Evidence| evidence.trials.iter().filter(|trial| trial.failed_by.is_empty()).count();
+        let merit = |evidence: &Evidence| (passed(evidence), evidence.built, Reverse(evidence.differences.len()));
+        let mut paths: Vec<_> = candidates(name, all, sources).iter().map(|source| Some(&*source.path)).collect();
+        // The build will say what is wrong with its start.
+        paths.extend((paths.is_empty() && all.len() == 1).then_some(None));
+        let mut best: Option<Evidence> = None;
+        for path in paths {
+            let evidence = self.examine_from(subject, path)?;
+            let is_right = passed(&evidence) == self.spec.cases.len() && evidence.differences.is_empty();
+            if best.as_ref().is_none_or(|best| merit(&evidence) > merit(best)) {
+                best = Some(evidence);
+            }
+            if is_right {
+                break;
+            }
+        }
+        Ok(best)
+    }
+}
+
+/// `part` is what the program `name` showed on `cases`.
+fn add(part: Option<Evidence>, name: &str, cases: &[Case], whole: &mut Evidence) {
+    let mut lose_all = |message: &str, log: &str| {
+        let finding = Finding::plain(NO_PROGRAM, one_line(&format!("{name} {message}.")), log);
+        cases.iter().for_each(|case| output::lose(case, finding.clone(), whole));
+    };
+    let Some(part) = part else { return lose_all("was not handed in", "") };
+    if let Some(failure) = part.findings.iter().find(|found| found.kind == Kind::BUILD_FAILED) {
+        return lose_all("does not build", &failure.screen);
+    }
+    whole.trials.extend(part.trials);
+    whole.differences.extend(part.differences);
+    for finding in part.findings {
+        whole.findings.extend(Some(finding).filter(|finding| !whole.findings.contains(finding)));
+    }
+    for doubt in part.doubts {
+        whole.doubts.extend(Some(doubt).filter(|doubt| !whole.doubts.contains(doubt)));
+    }
+}
+
+/// The programs of a submission that is known to be right. `Setup::program` chooses among them.
+pub struct Programs {
+    submission: Submission,
+    recipe: Recipe,
+    /// Each is built when it is first wanted. The first is for runs that name none.
+    runners: Vec<Runner>,
+    /// By name, the source and the index of its runner.
+    named: BTreeMap<String, (String, usize)>,
+    chosen: usize,
+}
+
+impl Programs {
+    pub fn new(usual: Runner, submission: &Submission, recipe: &Recipe) -> Programs {
+        let (submission, recipe) = (submission.clone(), recipe.clone());
+        Programs { submission, recipe, runners: vec![usual], named: BTreeMap::new(), chosen: 0 }
+    }
+
+    fn index_of(&mut self, name: &str) -> Result<usize> {
+        if let Some((_, index)) = self.named.get(name) {
+            return Ok(*index);
+        }
+        let sources = languages::sources(&self.submission);
+        let starts = languages::entry_points(&sources);
+        let is_the_only_one = self.recipe.run.is_some() || starts.len() < 2;
+        let path = match called(name, &sources).first() {
+            Some(source) => source.path.clone(),
+            None => starts.first().map(|source| source.path.clone()).unwrap_or_default(),
+        };
+        if let Some((other, _)) = self.named.iter().find(|(_, (own, _))| *own == path) {
+            let names = one_line(&format!("{other} and {name}"));
+            return Err(anyhow!("{names} would be the same program; give a folder that has both, under these names"));
+        }
+        let mut index = 0;
+        if !is_the_only_one {
+            let built =
+                languages::build(&self.submission, &Recipe { entry_point: Some(path.clone()), ..self.recipe.clone() })?;
+            let built =
+                built.map_err(|failure| anyhow!("{path} does not build:\n{}", failure.transcript().trim_end()))?;
+            index = self.runners.len();
+            self.runners.push(built.runner);
+        }
+        self.named.insert(name.to_owned(), (path, index));
+        Ok(index)
+    }
+}
+
+impl Program for Programs {
+    fn set_up(&mut self, setup: &Setup) -> Result<()> {
+        self.chosen = setup.program.as_deref().map_or(Ok(0), |name| self.index_of(name))?;
+        self.runners[self.chosen].set_up(setup)
+    }
+
+    fn start(&mut self, pace: Pace) -> Result<Step> {
+        self.runners[self.chosen].start(pace)
+    }
+
+    fn type_line(&mut self, line: &str) -> Result<Step> {
+        self.runners[self.chosen].type_line(line)
+    }
+
+    fn end_input(&mut self) -> Result<Step> {
+        self.runners[self.chosen].end_input()
+    }
+}
