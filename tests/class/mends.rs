@@ -133,12 +133,17 @@ fn a_slip_of_one_token_is_mended_in_c() {
         ("SIZE 10", "SIZE = 10", "line 2 should be `#define SIZE 10`"),
         ("#include <stdio.h>", "#inlcude <stdio.h", "line 1 should be `#include <stdio.h>`"),
         ("i, n;", "i, n:", "`:` in line 5 should be `;`"),
-        ("sum, half", "sum. half", "`.` should be `,`"),
+        ("sum, half", "sum. half", "`.` in line 19 should be `,`"),
         ("values[i] = i", "values[i) = i", "`)` in line 10 should be `]`"),
         ("&n);", "&n);ç", "a `ç` too many in line 8"),
         ("&n);", "&n)`;", "too many in line 8"),
         ("&n);", "&n,);", "a `,` too many in line 8"),
         ("(sum > 9)", "sum > 9", "should be `(sum > 9)`"),
+        ("(sum > 9)", "(sum > 9);", "a `;` too many in line 14"),
+        ("sum > 9", "sum => 10", "`=>` in line 14 should be `>=`"),
+        ("\"%d\", &n", "\"%d\" &n", "a `,` is missing in line 8"),
+        ("+= values[i]", "+= values(i)", "`(i)` in line 11 should be `[i]`"),
+        ("    return 0;", "    # all done\n    return 0;", "the comment in line 20"),
         ("else {", "else () {", "a `()` too many in line 16"),
         ("i = 0; i < n; i++", "i = 0, i < n, i++", "should be `(i = 0; i < n; i++)`"),
         ("printf", "pritnf", "`pritnf` should be `printf`"),
@@ -170,6 +175,7 @@ fn a_slip_of_one_token_is_mended_in_other_languages() {
     let python = "total = 0\nfor n in range(int(input())):\n    total += n\nprint(total)\n";
     let slips = [
         ("())):", "()));", "`;` in line 2 should be `:`"),
+        ("print(total)", "print total", "should be `(total)`"),
         ("print(", "pritn(", "`pritn` should be `print`"),
         ("\nprint", "\n  print", "line 4 is wrongly indented"),
     ];

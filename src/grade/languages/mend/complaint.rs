@@ -117,8 +117,9 @@ pub fn is_a_slip_for(written: &str, meant: &str) -> bool {
         3..7 => 1,
         _ => 2,
     };
-    written.matches(char::is_numeric).eq(meant.matches(char::is_numeric))
-        && strsim::damerau_levenshtein(&written, &meant) <= allowed
+    let plain = |name: &str| name.replace(|c: char| !c.is_ascii(), "");
+    let is_near = strsim::damerau_levenshtein(&written, &meant) <= allowed || plain(&written) == meant;
+    written.matches(char::is_numeric).eq(meant.matches(char::is_numeric)) && is_near
 }
 
 /// The name that stopped the build, if the program leaves it to a header of Windows, whose stand-in lacks it.

@@ -1,4 +1,4 @@
-//! A delimiter that is missing, one too many or the wrong one, and a character that strayed into the code.
+//! A delimiter that is missing, one too many or the wrong one.
 //!
 //! Many places may satisfy the compiler. The likeliest is near where it points, and looks most like the rest of the file.
 
@@ -6,11 +6,11 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::braces::{self, Layout};
-use super::{Complaint, Edit, names};
+use super::{Complaint, Edit, names, odd_tokens};
 use crate::base::syntax::{Grammar, Syntax, Token, TokenKind, splice};
 
 const SEPARATORS: [&str; 4] = [";", ",", ":", "."];
-const PAIRS: [(&str, &str); 3] = [("(", ")"), ("[", "]"), ("{", "}")];
+pub const PAIRS: [(&str, &str); 3] = [("(", ")"), ("[", "]"), ("{", "}")];
 /// A bracket's partner may be this many lines from the error.
 const NEARBY_LINES: usize = 15;
 /// The lengths of the stretches of text that are looked for elsewhere in the file.
@@ -30,23 +30,23 @@ const KNOWN_HALF: i32 = 8;
 const INSIDE_A_WORD: i32 = -12;
 const NEEDLESS_PARENTHESES: i32 = -25;
 const LINE_PUT_RIGHT: i32 = 60;
-const UNPAIRED: i32 = 8;
+pub const UNPAIRED: i32 = 8;
 
-struct Candidate {
-    range: Range<usize>,
-    new: String,
-    likelihood: i32,
+pub struct Candidate {
+    pub range: Range<usize>,
+    pub new: String,
+    pub likelihood: i32,
 }
 
 pub fn edits(complaint: &Complaint) -> Vec<Edit> {
     let (text, grammar) = (&complaint.source.text, complaint.source.language.grammar);
-    let syntax = complaint.source.syntax().filter(|_| complaint.is_of_syntax() || complaint.unknown_name().is_some());
-    let Some((syntax, line)) = syntax.zip(complaint.line) else { return Vec::new() };
+    let Some((syntax, line)) = complaint.source.syntax().zip(complaint.line) else { return Vec::new() };
     let mut tokens = syntax.tokens();
     tokens.retain(|token| token.kind != TokenKind::Comment);
-    let place = Place { complaint, line, tokens: &tokens, habits: Habits::of(text), text };
-    let mut candidates = place.strays();
-    if complaint.is_of_syntax() {
+    let is_of_syntax = complaint.is_of_syntax();
+    let mut candidates = odd_tokens::candidates(complaint, &tokens, is_of_syntax);
+    if is_of_syntax {
+        let place = Place { complaint, line, tokens: &tokens, habits: Habits::of(text), text };
         candidates.extend(place.candidates(syntax.first_damage()));
     }
     // The token that the compiler points at, and the gaps around it.
@@ -145,7 +145,6 @@ impl Place<'_> {
             }
             let others = wanted.iter().filter(|new| spares.contains(&token.text) && **new != token.text);
             all.extend(others.map(|new| self.replacement(token.range(), new)));
-            all.extend(self.pairs(index).filter(|_| !is_python));
         }
         all
     }
@@ -155,46 +154,6 @@ impl Place<'_> {
         let ends_a_statement = new == ";" && !self.text[..range.start].trim_end().ends_with([';', '{', '}']);
         let bonus = if ends_line && ends_a_statement { AT_LINE_END + UNPAIRED } else { 0 };
         Candidate { range, new: new.to_owned(), likelihood: REMOVAL + bonus }
-    }
-
-    /// One slip that takes two marks: `else ()`, `if x > 0`, and `for (i = 0, i < n, i++)`.
-    fn pairs(&self, index: usize) -> Option<Candidate> {
-        let (token, next) = (self.tokens[index], self.tokens.get(index + 1)?);
-        let rest = self.text[next.start..].split(['\n', '{']).next()?;
-        let rest = rest.split("//").next()?.trim_end();
-        let (range, new) = match (token.text, next.text) {
-            ("(", ")") | ("[", "]") => (token.start..next.range().end, String::new()),
-            ("for", "(") if rest.matches(',').count() == 2 => {
-                (next.start..next.start + rest.len(), rest.replace(',', ";"))
-            }
-            ("if" | "while" | "switch" | "for", _) => (next.start..next.start + rest.len(), format!("({rest})")),
-            _ => return None,
-        };
-        Some(Candidate { range, new, likelihood: UNPAIRED })
-    }
-
-    /// On the line and the one before: characters that the language has no use for, and a lone word after a statement.
-    fn strays(&self) -> Vec<Candidate> {
-        let line = self.complaint.range_of(self.line);
-        let first = self.tokens.iter().rposition(|token| token.start < line.start).unwrap_or(0);
-        let mut all = Vec::new();
-        for (index, token) in self.tokens.iter().enumerate().skip(first).take_while(|(_, token)| token.start < line.end)
-        {
-            let is_between_statements =
-                index.checked_sub(1).is_none_or(|before| ";{}".contains(self.tokens[before].text))
-                    && self.text[token.range().end..].chars().next().is_none_or(|next| next == '\n');
-            let is_used = names::words(&self.complaint.source.code).filter(|word| *word == token.text).count() > 1;
-            let is_foreign = |c: char| !c.is_ascii() || "`@$#\\".contains(c);
-            let is_a_word = token.text.chars().all(char::is_alphanumeric) && token.kind == TokenKind::Name;
-            if token.text.chars().all(is_foreign) || (is_a_word && is_between_statements) {
-                all.extend((!is_used).then(|| Candidate {
-                    range: token.range(),
-                    new: String::new(),
-                    likelihood: UNPAIRED,
-                }));
-            }
-        }
-        all
     }
 
     fn insertion(&self, at: usize, mark: &str, bonus: i32) -> Candidate {
@@ -207,8 +166,17 @@ impl Place<'_> {
         let line_of = |at: usize| self.text[..at].matches('\n').count();
         let start = self.complaint.range_of(self.line).start;
         let before = self.tokens.iter().take_while(|token| token.start < start).last().map(|token| token.start);
-        let suspects: Vec<usize> =
-            [before, first_damage].into_iter().flatten().map(line_of).chain([self.line]).collect();
+        // An `else` is stranded by what follows its `if`.
+        let is_stranded = self.complaint.message.contains("else");
+        let conditions =
+            self.tokens.iter().rev().filter(|token| is_stranded && token.text == "if" && token.start < start);
+        let suspects: Vec<usize> = [before, first_damage]
+            .into_iter()
+            .flatten()
+            .chain(conditions.take(3).map(|token| token.start))
+            .map(line_of)
+            .chain([self.line])
+            .collect();
         let (mut spots, mut line, mut counted) = (Vec::new(), 0, 0);
         for (index, token) in self.tokens.iter().enumerate() {
             line += self.text[counted..token.start].matches('\n').count();

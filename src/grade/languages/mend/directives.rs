@@ -1,4 +1,4 @@
-//! Slips in lines that are no statements: an `#include`, a `#define`, and the marks of a merge conflict.
+//! Slips in lines that are no statements: an `#include`, a `#define`, a comment, and the marks of a merge conflict.
 
 use super::complaint::is_a_slip_for;
 use super::{Complaint, Edit, names};
@@ -14,6 +14,9 @@ pub fn edits(complaint: &Complaint) -> Vec<Edit> {
             slip: format!("it has the marks of a merge conflict, whose {which} side is meant."),
         };
         return [("$1", "first"), ("$2", "second")].map(keep).into();
+    } else if let Some(new) = comment(complaint) {
+        let slip = format!("the comment in line {} is wrongly marked.", line + 1);
+        return vec![Edit { text: splice(text, [(complaint.range_of(line), new)]), slip }];
     } else if ![Grammar::C, Grammar::Cpp].contains(&complaint.source.language.grammar) {
         return Vec::new();
     }
@@ -42,4 +45,20 @@ fn well_formed(line: &str) -> Option<String> {
         None => format!("#include <{}>", rest.trim_matches(|c: char| !c.is_alphanumeric()).replace(',', ".")),
     };
     Some(format!("{directive} {comment}").trim_end().to_owned())
+}
+
+/// The line as a comment, if it opens as one does in another language, or is never closed.
+fn comment(complaint: &Complaint) -> Option<String> {
+    let line = complaint.quoted_line();
+    let (margin, text) = line.split_at(line.len() - line.trim_start().len());
+    let words = text.trim_start_matches(['/', '\\', '#']);
+    let is_prose =
+        words != text && words.trim().contains(' ') && well_formed(line).is_none() && !line.contains([';', '*']);
+    match complaint.source.language.grammar {
+        Grammar::Python => is_prose.then(|| format!("{margin}#{words}")),
+        _ if line.contains("/*") && complaint.message.ends_with(" comment") => {
+            Some(format!("{} */", line.trim_end_matches(['*', '/', '\\', ' '])))
+        }
+        _ => (is_prose && words.starts_with(' ')).then(|| format!("{margin}//{words}")),
+    }
 }

@@ -8,6 +8,7 @@ mod delimiters;
 mod directives;
 mod misplaced;
 mod names;
+mod odd_tokens;
 mod salvage;
 mod supply;
 

@@ -11,13 +11,8 @@ const KEYWORDS: &str = "break case char class const continue do double else floa
                         return static switch void while";
 
 /// What is written, what alone can be meant there, and the compiler's words for it.
-const SIGNS: [(&str, &str, &str); 5] = [
-    (">>", "<<", "operator>>"),
-    ("<<", ">>", "operator<<"),
-    (".", "->", "->"),
-    ("->", ".", "->"),
-    (".", ",", "request for member"),
-];
+const SIGNS: [(&str, &str, &str); 4] =
+    [(">>", "<<", "operator>>"), ("<<", ">>", "operator<<"), (".", "->", "->"), ("->", ".", "->")];
 
 /// What a program may use without ever spelling it rightly.
 fn standard_names<'a>(grammar: Grammar) -> impl Iterator<Item = &'a str> {

@@ -1,0 +1,84 @@
+//! Tokens that are odd where they stand, near the line that the compiler names: a stray one, or the wrong pair.
+
+use std::ops::Range;
+
+use super::delimiters::{Candidate, PAIRS, UNPAIRED};
+use super::{Complaint, names};
+use crate::base::syntax::{Token, TokenKind};
+
+type Change = (Range<usize>, String);
+
+pub fn candidates(complaint: &Complaint, tokens: &[Token], is_of_syntax: bool) -> Vec<Candidate> {
+    let (text, line) = (&complaint.source.text, complaint.line.map_or(0..0, |line| complaint.range_of(line)));
+    let before = tokens.iter().rfind(|token| token.start < line.start);
+    let start = before.and_then(|token| text[..token.start].rfind('\n')).unwrap_or(0);
+    let has_wrong_brackets =
+        ["called object", "subscripted", "as a function"].iter().any(|words| complaint.message.contains(words));
+    let (position, mut changes) = (complaint.position(), Vec::new());
+    for (index, token) in tokens.iter().enumerate().filter(|(_, token)| (start..line.end).contains(&token.start)) {
+        let before = index.checked_sub(1).map(|index| tokens[index]);
+        changes.extend(is_stray(complaint, token, before).then(|| (token.range(), String::new())));
+        changes.extend(
+            before.filter(|_| position == Some(token.start)).and_then(|before| lost_comma(text, before, *token)),
+        );
+        changes.extend(tokens.get(index + 1).filter(|_| is_of_syntax).and_then(|next| two_marks(text, token, next)));
+        if is_of_syntax || has_wrong_brackets {
+            changes.extend(other_brackets(text, &tokens[index..]));
+        }
+    }
+    changes.into_iter().map(|(range, new)| Candidate { range, new, likelihood: UNPAIRED }).collect()
+}
+
+/// Characters that the language has no use for, or a lone word after a statement.
+fn is_stray(complaint: &Complaint, token: &Token, before: Option<Token>) -> bool {
+    let (text, is_foreign) = (&complaint.source.text, |c: char| !c.is_ascii() || "`@$#\\".contains(c));
+    let is_unused = || names::words(&complaint.source.code).filter(|word| *word == token.text).count() < 2;
+    let is_alone = token.kind == TokenKind::Name
+        && before.is_none_or(|before| ";{}".contains(before.text))
+        && text[token.range().end..].chars().next().is_none_or(|next| next == '\n');
+    let ends_a_line = before.is_some_and(|before| !text[before.start..token.start].contains('\n'));
+    (token.text.chars().all(is_foreign) && is_unused()) || (is_alone && (ends_a_line || is_unused()))
+}
+
+/// Without its comma a list may still parse, as `scanf("%d" &n)`, `f(a. b)` and `int a; b;` do.
+fn lost_comma(text: &str, before: Token, pointed: Token) -> Option<Change> {
+    let range = match (before.text, pointed.text) {
+        _ if text[before.start..pointed.start].contains('\n') => return None,
+        (_, "&") if before.kind == TokenKind::Quoted => before.range().end..before.range().end,
+        (_, ".") if text[pointed.range().end..].starts_with(' ') => pointed.range(),
+        (";", _) if text[pointed.range().end..].starts_with([';', ',']) => before.range(),
+        _ => return None,
+    };
+    Some((range, ",".to_owned()))
+}
+
+/// One slip that takes two marks, such as `else ()`, `if x > 0` or `for (i = 0, i < n, i++)`.
+fn two_marks(text: &str, token: &Token, next: &Token) -> Option<Change> {
+    let rest = text[next.start..].split(['\n', '{']).next()?.split("//").next()?.trim_end();
+    let (both, after) = (token.start..next.range().end, next.start..next.start + rest.len());
+    Some(match (token.text, next.text) {
+        ("(", ")") | ("[", "]") => (both, String::new()),
+        ("=", "<" | ">") => (both, format!("{}=", next.text)),
+        ("else", "if") => (both, "elif".to_owned()),
+        ("main", "{") => (token.range(), "main()".to_owned()),
+        ("for", "(") if rest.matches(',').count() == 2 => (after, rest.replace(',', ";")),
+        ("if" | "while" | "switch" | "for" | "print", _) if !rest.is_empty() => (after, format!("({rest})")),
+        _ => return None,
+    })
+}
+
+/// If the first token opens a pair that closes in its line, the same in each other pair.
+fn other_brackets(text: &str, tokens: &[Token]) -> Vec<Change> {
+    let Some(&(opener, closer)) = PAIRS.iter().find(|(opener, _)| *opener == tokens[0].text) else { return Vec::new() };
+    let (start, mut depth) = (tokens[0].start, 0);
+    let end = tokens.iter().take_while(|token| !text[start..token.start].contains('\n')).find(|token| {
+        depth += i32::from(token.text == opener) - i32::from(token.text == closer);
+        depth == 0
+    });
+    let others = PAIRS.iter().filter(|pair| pair.0 != opener);
+    others
+        .filter_map(|(left, right)| {
+            Some((start..end?.start + 1, format!("{left}{}{right}", &text[start + 1..end?.start])))
+        })
+        .collect()
+}
