@@ -93,10 +93,7 @@ impl<'a> Complaint<'a> {
         match (self.unknown_name(), earlier.unknown_name()) {
             (Some(name), Some(earlier)) => name == earlier,
             _ => {
-                // An edit may have added lines above it or below it.
-                let from_the_end =
-                    |one: &Complaint| one.line.map(|line| one.source.text.lines().count().saturating_sub(line));
-                let is_same_place = self.line == earlier.line || from_the_end(self) == from_the_end(earlier);
+                let is_same_place = self.line == earlier.line || self.lines_below() == earlier.lines_below();
                 is_same_place && self.message == earlier.message && self.quoted_line() == earlier.quoted_line()
             }
         }
@@ -104,8 +101,15 @@ impl<'a> Complaint<'a> {
 
     /// Whether this is likelier a slip of its own than the mark of a bad mend of `earlier`.
     pub fn is_another_slip_than(&self, earlier: &Complaint) -> bool {
+        let is_further = self.line > earlier.line && self.lines_below() < earlier.lines_below();
+        let are_names = self.unknown_name().is_some() && earlier.unknown_name().is_some();
         // Only a program that compiles gets as far as the linker.
-        self.source.path != earlier.source.path || self.line.is_none() || self.line > earlier.line.map(|line| line + 1)
+        self.source.path != earlier.source.path || self.line.is_none() || is_further || are_names
+    }
+
+    /// An edit may add lines above the error or below it, so its place is counted from both ends.
+    fn lines_below(&self) -> Option<usize> {
+        self.line.map(|line| self.source.text.lines().count().saturating_sub(line))
     }
 }
 

@@ -14,12 +14,14 @@ pub fn edits(complaint: &Complaint) -> Vec<Edit> {
         _ => &["int", "float", "double", "char"],
     };
     let (tokens, range) = (syntax.tokens(), complaint.range_of(line));
-    let around = |name: &str| tokens.windows(3).find(|near| near[1].text == name && range.contains(&near[1].start));
+    let uses =
+        |name| tokens.windows(3).filter(|near| range.contains(&near[1].start)).filter(move |near| near[1].text == name);
     let again = pattern!(r"(?:redeclaration|redefinition) of .(?:\w+ )*(\w+)|variable (\w+) is already defined");
     if let Some(name) = again.captures(complaint.message).and_then(|found| found.get(1).or(found.get(2))) {
-        let Some([kind, name, Token { text: "=", .. }]) = around(name.as_str()) else { return Vec::new() };
+        let Some([kind, name, Token { text: "=", .. }]) = uses(name.as_str()).next_back() else { return Vec::new() };
         let slip = format!("`{}` is declared again in line {}.", name.text, line + 1);
-        return vec![Edit { text: splice(&source.text, [(kind.start..name.start, "")]), slip }];
+        let end = if kind.text == "," { "; " } else { "" };
+        return vec![Edit { text: splice(&source.text, [(kind.start..name.start, end)]), slip }];
     }
     // One that is read first would need a value too, and that is logic.
     let is_set = |near: &&[Token]| {
@@ -28,7 +30,8 @@ pub fn edits(complaint: &Complaint) -> Vec<Edit> {
             super::names::words(rest.split([';', '&', '|']).next().unwrap_or(rest)).any(|word| word == near[1].text);
         (near[2].text == "=" && !is_read_too) || (["&", ">>"].contains(&near[0].text) && near[2].text != "[")
     };
-    let Some(name) = complaint.unknown_name().and_then(around).filter(is_set).map(|near| near[1]) else {
+    let Some(name) = complaint.unknown_name().and_then(|name| uses(name).next()).filter(is_set).map(|near| near[1])
+    else {
         return Vec::new();
     };
     let Some(function) = source.functions.iter().rfind(|own| own.body.contains(&name.start)) else { return Vec::new() };

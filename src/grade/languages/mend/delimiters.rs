@@ -30,7 +30,7 @@ const KNOWN_HALF: i32 = 8;
 const INSIDE_A_WORD: i32 = -12;
 const NEEDLESS_PARENTHESES: i32 = -25;
 const LINE_PUT_RIGHT: i32 = 60;
-pub const UNPAIRED: i32 = 8;
+const UNPAIRED: i32 = 8;
 
 pub struct Candidate {
     pub range: Range<usize>,
@@ -39,7 +39,7 @@ pub struct Candidate {
 }
 
 pub fn edits(complaint: &Complaint) -> Vec<Edit> {
-    let (text, grammar) = (&complaint.source.text, complaint.source.language.grammar);
+    let text = &complaint.source.text;
     let Some((syntax, line)) = complaint.source.syntax().zip(complaint.line) else { return Vec::new() };
     let mut tokens = syntax.tokens();
     tokens.retain(|token| token.kind != TokenKind::Comment);
@@ -55,10 +55,19 @@ pub fn edits(complaint: &Complaint) -> Vec<Edit> {
         let pointed = candidates.iter_mut().filter(|one| before <= one.range.end && one.range.start <= at);
         pointed.for_each(|candidate| candidate.likelihood += POINTED_AT);
     }
-    // To GCC, `a ?: b` is an operator.
+    // To GCC, `a ?: b` is an operator. And without its `[`, `a[b` is another name.
+    let joins = |range: &Range<usize>| {
+        text[..range.start].ends_with(char::is_alphanumeric) && text[range.end..].starts_with(char::is_alphanumeric)
+    };
+    candidates.retain(|one| !one.new.is_empty() || !joins(&one.range));
     candidates.retain(|one| one.new != ":" || !text[..one.range.start].trim_end().ends_with('?'));
     candidates.sort_by_key(|candidate| -candidate.likelihood);
+    weigh(complaint, &syntax, candidates)
+}
 
+/// The candidates that the parser sees a gain in, those that leave the least wrong first.
+fn weigh(complaint: &Complaint, syntax: &Syntax, candidates: Vec<Candidate>) -> Vec<Edit> {
+    let (text, grammar) = (&complaint.source.text, complaint.source.language.grammar);
     let (mut weighed, mut seen, damage) = (Vec::new(), HashSet::new(), syntax.damage());
     for candidate in candidates.into_iter().take(MOST_PARSED / text.len().max(1)) {
         let edited = splice(text, [(candidate.range.clone(), &candidate.new)]);
@@ -79,12 +88,8 @@ pub fn edits(complaint: &Complaint) -> Vec<Edit> {
     weighed.sort_by_key(|&(damage, unlikelihood, _)| (damage, unlikelihood));
     // If one change leaves nothing wrong, those that leave something are no rivals.
     let is_whole = weighed.first().is_some_and(|(damage, ..)| *damage == 0);
-    weighed
-        .into_iter()
-        .filter(|(damage, ..)| *damage == 0 || !is_whole)
-        .take(MOST_EDITS)
-        .map(|(.., edit)| edit)
-        .collect()
+    weighed.retain(|(damage, ..)| *damage == 0 || !is_whole);
+    weighed.into_iter().take(MOST_EDITS).map(|(.., edit)| edit).collect()
 }
 
 fn slip(text: &str, candidate: &Candidate) -> String {

@@ -194,7 +194,9 @@ fn can_be_mended(source: &Source) -> bool {
 /// The likeliest first. Delimiters take longest to place, so they are not looked at until they are needed.
 fn edits<'a>(complaint: &'a Complaint, own: &'a [Source]) -> impl Iterator<Item = Edit> + 'a {
     let told = [characters::edits, directives::edits, supply::edits].into_iter().flat_map(|edits| edits(complaint));
-    let guessed = [declarations::edits, delimiters::edits].into_iter().flat_map(|edits| edits(complaint));
+    let guessed = [declarations::edits, odd_tokens::commas_in_a_loop, delimiters::edits]
+        .into_iter()
+        .flat_map(|edits| edits(complaint));
     told.chain(names::edits(complaint, own)).chain(guessed)
 }
 

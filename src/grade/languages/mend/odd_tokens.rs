@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
-use super::delimiters::{Candidate, PAIRS, UNPAIRED};
-use super::{Complaint, names};
-use crate::base::syntax::{Token, TokenKind};
+use super::delimiters::{Candidate, PAIRS};
+use super::{Complaint, Edit, names};
+use crate::base::syntax::{Token, TokenKind, splice};
+use crate::base::text::pattern;
+
+/// Each is a known slip, so it goes before a delimiter that merely fits.
+const LIKELIHOOD: i32 = 40;
 
 type Change = (Range<usize>, String);
 
@@ -21,23 +25,25 @@ pub fn candidates(complaint: &Complaint, tokens: &[Token], is_of_syntax: bool) -
         changes.extend(
             before.filter(|_| position == Some(token.start)).and_then(|before| lost_comma(text, before, *token)),
         );
-        changes.extend(tokens.get(index + 1).filter(|_| is_of_syntax).and_then(|next| two_marks(text, token, next)));
+        changes.extend(tokens.get(index + 1).filter(|_| is_of_syntax).and_then(|next| two_tokens(text, token, next)));
         if is_of_syntax || has_wrong_brackets {
             changes.extend(other_brackets(text, &tokens[index..]));
         }
     }
-    changes.into_iter().map(|(range, new)| Candidate { range, new, likelihood: UNPAIRED }).collect()
+    changes.into_iter().map(|(range, new)| Candidate { range, new, likelihood: LIKELIHOOD }).collect()
 }
 
-/// Characters that the language has no use for, or a lone word after a statement.
+/// Characters that the language has no use for, or a lone word or number between statements.
 fn is_stray(complaint: &Complaint, token: &Token, before: Option<Token>) -> bool {
     let (text, is_foreign) = (&complaint.source.text, |c: char| !c.is_ascii() || "`@$#\\".contains(c));
     let is_unused = || names::words(&complaint.source.code).filter(|word| *word == token.text).count() < 2;
-    let is_alone = token.kind == TokenKind::Name
-        && before.is_none_or(|before| ";{}".contains(before.text))
-        && text[token.range().end..].chars().next().is_none_or(|next| next == '\n');
+    let rest = text[token.range().end..].lines().next().unwrap_or("").trim();
+    let is_a_number =
+        token.text.starts_with(char::is_numeric) && (rest.is_empty() || rest.starts_with(char::is_alphabetic));
+    let is_alone = (is_a_number || (token.kind == TokenKind::Name && rest.is_empty()))
+        && before.is_none_or(|before| ";{}".contains(before.text));
     let ends_a_line = before.is_some_and(|before| !text[before.start..token.start].contains('\n'));
-    (token.text.chars().all(is_foreign) && is_unused()) || (is_alone && (ends_a_line || is_unused()))
+    (token.text.chars().all(is_foreign) && is_unused()) || (is_alone && (ends_a_line || is_a_number || is_unused()))
 }
 
 /// Without its comma a list may still parse, as `scanf("%d" &n)`, `f(a. b)` and `int a; b;` do.
@@ -52,17 +58,20 @@ fn lost_comma(text: &str, before: Token, pointed: Token) -> Option<Change> {
     Some((range, ",".to_owned()))
 }
 
-/// One slip that takes two marks, such as `else ()`, `if x > 0` or `for (i = 0, i < n, i++)`.
-fn two_marks(text: &str, token: &Token, next: &Token) -> Option<Change> {
+/// A slip that shows in two tokens, such as `else ()` or `if x > 0`.
+fn two_tokens(text: &str, token: &Token, next: &Token) -> Option<Change> {
     let rest = text[next.start..].split(['\n', '{']).next()?.split("//").next()?.trim_end();
     let (both, after) = (token.start..next.range().end, next.start..next.start + rest.len());
+    let is_known = |name: &str| names::words(text).any(|word| word == name);
     Some(match (token.text, next.text) {
         ("(", ")") | ("[", "]") => (both, String::new()),
         ("=", "<" | ">") => (both, format!("{}=", next.text)),
+        ("and" | "or", _) => (token.range(), if token.text == "or" { "||" } else { "&&" }.to_owned()),
         ("else", "if") => (both, "elif".to_owned()),
         ("main", "{") => (token.range(), "main()".to_owned()),
-        ("for", "(") if rest.matches(',').count() == 2 => (after, rest.replace(',', ";")),
         ("if" | "while" | "switch" | "for" | "print", _) if !rest.is_empty() => (after, format!("({rest})")),
+        // A space within a name.
+        _ if is_known(&[token.text, next.text].concat()) => (both, [token.text, next.text].concat()),
         _ => return None,
     })
 }
@@ -75,10 +84,19 @@ fn other_brackets(text: &str, tokens: &[Token]) -> Vec<Change> {
         depth += i32::from(token.text == opener) - i32::from(token.text == closer);
         depth == 0
     });
-    let others = PAIRS.iter().filter(|pair| pair.0 != opener);
+    let others = PAIRS.iter().filter(|pair| pair.0 != opener && end.is_some_and(|end| end.start > start + 1));
     others
         .filter_map(|(left, right)| {
             Some((start..end?.start + 1, format!("{left}{}{right}", &text[start + 1..end?.start])))
         })
         .collect()
+}
+
+/// `for (i = 0, i < n, i++)` can mean only one thing, so the parser, which a second such loop confuses, is not asked.
+pub fn commas_in_a_loop(complaint: &Complaint) -> Vec<Edit> {
+    let found = pattern!(r"\bfor\s*(\([^;,:]*,[^;,:]*,[^;,:]*\))").captures(complaint.quoted_line());
+    let Some((old, line)) = found.and_then(|found| found.get(1)).zip(complaint.line) else { return Vec::new() };
+    let (start, new) = (complaint.range_of(line).start, old.as_str().replace(',', ";"));
+    let slip = format!("`{}` in line {} should be `{new}`.", old.as_str(), line + 1);
+    vec![Edit { text: splice(&complaint.source.text, [(start + old.start()..start + old.end(), new)]), slip }]
 }
