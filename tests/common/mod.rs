@@ -50,6 +50,12 @@ pub fn has_locales() -> bool {
     Path::new("/usr/share/i18n/locales/en_US").exists() || has(&["locale-gen"])
 }
 
+/// These stand for the packages `python3-pytest` and `junit5`, which the grader finds where Debian puts them.
+pub fn has_test_runners() -> bool {
+    let files = ["/usr/lib/python3/dist-packages/pytest", "/usr/share/java/junit-vintage-engine.jar"];
+    has(&["python3", "javac"]) && files.iter().all(|file| Path::new(file).exists() || has(&[file]))
+}
+
 pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {

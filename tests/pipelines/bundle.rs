@@ -5,7 +5,7 @@ use assert_cmd::Command;
 use predicates::str::contains;
 use serde_json::{Value, json};
 
-use crate::common::{folder_with, grader, has, search_path};
+use crate::common::{folder_with, grader, has, has_test_runners, search_path};
 use crate::course::{Course, GREETER, HIDDEN_INPUT, RUDE, column, json, stdout};
 use crate::gradescope::{Autograder, assert_placeholder, without_namespaces_or_landlock};
 
@@ -200,4 +200,38 @@ fn a_driver_tells_a_right_function_from_a_wrong_one() {
     let Some(autograder) = Autograder::of(&folder.path().join("lab")) else { return };
     let score = |source: &str| autograder.grade(&[("mine.py", source)], 0)["score"].clone();
     assert_eq!([score(square), score(&square.replace('*', "+"))], [3.0, 2.0]);
+}
+
+#[test]
+fn runs_unit_tests_and_the_memory_check_with_provided_files() {
+    let settings = "format = 1\nreference = \"main.c\"\n\
+                    [[item]]\nname = \"shows\"\npoints = 1\nchecks = [\"wording\"]\n\
+                    [[item]]\nname = \"memory\"\npoints = 2\nchecks = [\"memory\"]\n\
+                    [[item]]\nname = \"tests\"\npoints = 4\nunit_tests = \"tests/test_half.py\"\n";
+    let program = "#include \"say.h\"\nint main(void) { char *a = malloc(1); SAY; free(a); }\n";
+    let folder = folder_with(&[
+        ("hw/assignment.toml", &settings[..settings.rfind("[[item]]").unwrap()]),
+        ("hw/provided/say.h", "#include <stdio.h>\n#include <stdlib.h>\n#define SAY puts(\"Hello\")\n"),
+        ("hw/provided/two.py", "TWO = 2\n"),
+        ("hw/tests/test_half.py", "from half import half\ndef test_half(): assert half(4) == 2\n"),
+        ("hw/fixtures/plain.txt", ""),
+        ("hw/main.c", program),
+    ]);
+    if !(has(&["gcc"]) && has_test_runners()) {
+        return;
+    }
+    let assignment = folder.path().join("hw");
+    grader().arg("record").arg(&assignment).assert().success();
+    fs::rename(assignment.join("snapshots/plain.snap.new"), assignment.join("snapshots/plain.snap")).unwrap();
+    fs::write(assignment.join("assignment.toml"), settings).unwrap();
+    // As in most containers.
+    without_namespaces_or_landlock();
+    let Some(autograder) = Autograder::of(&assignment) else { return };
+    let half = "from two import TWO\ndef half(n): return n / TWO\n";
+    let right = autograder.grade(&[("main.c", program), ("half.py", half)], 0);
+    assert_eq!(right["score"], 7.0, "{right:#}");
+    let wrong =
+        autograder.grade(&[("main.c", &program.replace("free(a);", "")), ("half.py", &half.replace('/', "*"))], 0);
+    assert_eq!(wrong["score"], 1.0, "{wrong:#}");
+    assert_says(&wrong, "main.c, line 2");
 }

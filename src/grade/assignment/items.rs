@@ -5,12 +5,15 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::Folder;
 use super::settings::covers;
+use super::unit_tests::TestSettings;
 use crate::base::text::{one_line, suggestion};
 use crate::base::toml_file::TomlFile;
 use crate::checks::functions::prescribe;
+use crate::checks::memory;
 use crate::checks::tictactoe::Game;
-use crate::model::{Case, Check, Item, Prescribed};
+use crate::model::{Case, Check, Item, Prescribed, TestFile};
 
 /// The other columns of `grades.csv`.
 const RESERVED: [&str; 9] =
@@ -37,6 +40,14 @@ pub struct ItemSettings {
     each_fixture: bool,
     #[serde(default)]
     proportional: bool,
+    /// Stands for one such item for each test in this file.
+    unit_tests: Option<String>,
+    #[serde(default)]
+    test_points: BTreeMap<String, f64>,
+    #[serde(default)]
+    hidden_tests: Vec<String>,
+    #[serde(skip)]
+    tests: Option<(TestFile, Vec<Item>)>,
 }
 
 pub fn validate(items: &[Spanned<ItemSettings>], game: Option<Game>, file: &TomlFile) -> anyhow::Result<()> {
@@ -56,7 +67,27 @@ pub fn validate(items: &[Spanned<ItemSettings>], game: Option<Game>, file: &Toml
     Ok(())
 }
 
+pub fn load_tests(items: &mut [Spanned<ItemSettings>], folder: &mut Folder, file: &TomlFile) -> anyhow::Result<()> {
+    let paths: Vec<String> = items.iter().filter_map(|item| item.get_ref().unit_tests.clone()).collect();
+    for item in items {
+        let ItemSettings { name, title, points, unit_tests: Some(path), test_points, hidden_tests, .. } =
+            item.get_ref()
+        else {
+            continue;
+        };
+        let title = if title.is_empty() { name } else { title };
+        let tests = TestSettings { item: name, title, path, points: *points, test_points, hidden_tests };
+        let mistake = |error| file.mistake_at_key(item.span().start, "unit_tests", &format!("{error:#}"));
+        item.get_mut().tests = Some(tests.load(folder, &paths).map_err(mistake)?);
+    }
+    Ok(())
+}
+
 impl ItemSettings {
+    pub fn test_file(&self) -> Option<&TestFile> {
+        self.tests.as_ref().map(|(file, _)| file)
+    }
+
     pub fn has(&self, check: &Check) -> bool {
         self.checks.contains(check)
     }
@@ -77,6 +108,9 @@ impl ItemSettings {
         items: &[Spanned<ItemSettings>],
         weights: &BTreeMap<String, f64>,
     ) -> Vec<Item> {
+        if let Some((_, items)) = &self.tests {
+            return items.clone();
+        }
         let is_covered = |case: &Case| match self.fixtures.is_empty() {
             true => !items.iter().any(|item| item.get_ref().names(case)),
             false => self.names(case),
@@ -116,9 +150,9 @@ impl ItemSettings {
 
     /// The setting that is wrong, and why.
     fn mistake(&self, earlier: &[Spanned<ItemSettings>], game: Option<Game>) -> Option<(&'static str, String)> {
-        let mut rules = self.checks.iter().filter(|check| matches!(check, Check::Rule(_)));
+        let mut rules = self.checks.iter().filter(|check| matches!(check, Check::Rule(name) if name != memory::NAME));
         if let Some(unknown) = rules.clone().map(Check::name).find(|name| !Game::CHECKS.contains(name)) {
-            let known = ["builds"].into_iter().chain(Game::CHECKS).chain(["wording", "person"]);
+            let known = ["builds"].into_iter().chain(Game::CHECKS).chain(["wording", memory::NAME, "person"]);
             return Some(("checks", format!("unknown value `{unknown}`; {}", suggestion(unknown, known))));
         }
         if let Some(entry) = self.functions.iter().find(|entry| prescribe(entry).is_none()) {
@@ -131,7 +165,11 @@ impl ItemSettings {
             ("name", "this name is empty or already in use, as an item or a column of grades.csv; choose another")
         } else if !(0.0..=1e6).contains(&self.points) {
             ("points", "points must be a number from 0 to 1000000")
-        } else if shares == 0 {
+        } else if self.unit_tests.is_some() && (shares > 0 || self.each_fixture) {
+            ("unit_tests", "`unit_tests` must stand alone; move the rest to an item of their own")
+        } else if self.unit_tests.is_none() && !(self.test_points.is_empty() && self.hidden_tests.is_empty()) {
+            ("name", "`test_points` and `hidden_tests` need `unit_tests` in the same item")
+        } else if shares == 0 && self.unit_tests.is_none() {
             (
                 "name",
                 "this item checks nothing; give it `checks` or `functions`, or `checks = [\"person\"]` to score it by hand",

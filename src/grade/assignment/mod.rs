@@ -13,6 +13,7 @@ pub mod sample;
 mod settings;
 pub mod setup;
 pub mod template;
+pub mod unit_tests;
 mod unscored;
 pub mod varying;
 
@@ -28,7 +29,7 @@ use unscored::{Reason, Unscored};
 use crate::base::text::shell_word;
 use crate::checks::output::Rule;
 use crate::checks::tictactoe::{Game, Handout};
-use crate::model::{Case, Check, Comparison, Golden, Prescribed, Recipe, Rubric, Setup, Stop};
+use crate::model::{Case, Check, Comparison, Golden, Prescribed, Recipe, Rubric, Setup, Stop, TestFile};
 
 pub const SETTINGS_FILE: &str = "assignment.toml";
 
@@ -56,6 +57,8 @@ pub struct Spec {
     pub rules: BTreeMap<String, Rule>,
     pub comparison: Comparison,
     pub functions: Vec<Prescribed>,
+    pub unit_tests: Vec<TestFile>,
+    pub checks_memory: bool,
     /// No part of the key, since a run that ran out of time is not cached.
     #[serde(skip)]
     pub budget_seconds: Option<u32>,
@@ -92,6 +95,8 @@ impl Spec {
             rules: BTreeMap::new(),
             comparison,
             functions,
+            unit_tests: Vec::new(),
+            checks_memory: false,
             budget_seconds: None,
         }
     }
@@ -189,10 +194,16 @@ impl Assignment {
             !compares || !cases.is_empty(),
             "the assignment has no fixture to compare; put input files in fixtures/ and run `ttt-grade record`"
         );
+        anyhow::ensure!(
+            !settings.checks_memory() || !cases.is_empty(),
+            "the memory check plays the fixtures that earn points, and there is none; add some, with a `wording` item"
+        );
         drivers::hide(&mut cases);
         let rubric = settings.rubric(&cases, &weights);
         let (driven, cases): (Vec<Case>, Vec<Case>) = cases.into_iter().partition(|case| case.setup.driver.is_some());
-        let may_lack_a_start = cases.is_empty() && !driven.is_empty() && settings.game().is_none();
+        let unit_tests = settings.unit_tests();
+        let may_lack_a_start =
+            cases.is_empty() && !(driven.is_empty() && unit_tests.is_empty()) && settings.game().is_none();
         let spec = Spec {
             recipe: Recipe { may_lack_a_start, ..settings.recipe() },
             driven,
@@ -201,6 +212,8 @@ impl Assignment {
             setup,
             comparison: settings.comparison(&cases)?,
             functions,
+            unit_tests,
+            checks_memory: settings.checks_memory(),
             budget_seconds: settings.budget_seconds.map(u32::from),
             cases,
         };

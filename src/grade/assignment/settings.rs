@@ -13,8 +13,9 @@ use super::{Fixture, Folder, SETTINGS_FILE, own_game, provided, region};
 use crate::base::text::suggestion;
 use crate::base::toml_file::TomlFile;
 use crate::base::{encoding, files};
+use crate::checks::memory;
 use crate::checks::tictactoe::{Game, Handout, OwnGame, RULES};
-use crate::model::{Case, Comparison, Decision, LateRule, Limits, Mode, Provided, Recipe, Rubric};
+use crate::model::{Case, Comparison, Decision, LateRule, Limits, Mode, Provided, Recipe, Rubric, TestFile};
 
 const FORMAT: i64 = 1;
 const USUAL_MEND_COST: f64 = 2.0;
@@ -82,11 +83,12 @@ impl Settings {
         let path = folder.using(SETTINGS_FILE);
         let text = files::read_text(&path)?
             .with_context(|| format!("{} does not exist; make the assignment with `ttt-grade init`", path.display()))?;
-        let settings = Settings::parse(&text, &path, own_game::read(folder)?)?;
+        let mut settings = Settings::parse(&text, &path, own_game::read(folder)?)?;
         // The file that names the encoding may be saved in it.
         if encoding::set_for_course(settings.region.encoding) {
             return Settings::read(folder);
         }
+        items::load_tests(&mut settings.items, folder, &settings.file)?;
         Ok(Settings { provided: provided::read(folder, settings.reference.as_deref())?, ..settings })
     }
 
@@ -165,11 +167,29 @@ impl Settings {
         })
     }
 
+    pub fn unit_tests(&self) -> Vec<TestFile> {
+        self.items.iter().filter_map(|item| item.get_ref().test_file()).cloned().collect()
+    }
+
+    pub fn checks_memory(&self) -> bool {
+        self.items.iter().any(|item| item.get_ref().has(&memory::check()))
+    }
+
     pub fn recipe(&self) -> Recipe {
+        let has_unit_tests = self.items.iter().any(|item| item.get_ref().test_file().is_some());
         let build = self.build.clone().map(Spanned::into_inner);
         let (locale, encoding) = (self.region.locale.clone(), self.region.encoding.map(|encoding| encoding.name()));
         let provided = self.provided.clone();
-        Recipe { build, run: self.run.clone(), limits: self.limits, locale, encoding, provided, ..Recipe::default() }
+        Recipe {
+            build,
+            run: self.run.clone(),
+            limits: self.limits,
+            locale,
+            encoding,
+            provided,
+            has_unit_tests,
+            ..Recipe::default()
+        }
     }
 
     /// `weights` are by fixture.

@@ -155,7 +155,7 @@ pub(super) fn render(Fixture { own, sample, points, rule, .. }: &Fixture) -> Res
 }
 
 /// `None` if it could lead out of the folder. A `\` parts folders, as on Windows.
-fn inner_path(path: &str) -> Option<String> {
+pub(super) fn inner_path(path: &str) -> Option<String> {
     let parts: Vec<&str> = path.split(['/', '\\']).filter(|&part| part != ".").collect();
     let is_name = |part: &&str| !["", ".."].contains(part) && !part.ends_with(':') && !part.contains(char::is_control);
     (!parts.is_empty() && parts.iter().all(is_name)).then(|| parts.join("/"))

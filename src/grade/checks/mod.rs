@@ -1,6 +1,8 @@
 //! The ways of finding out whether a program is right. They run it only through `Program`, or read its source.
 
 pub mod functions;
+pub mod memory;
 pub mod output;
 pub mod tictactoe;
 pub mod transcript;
+pub mod unit_tests;

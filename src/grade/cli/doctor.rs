@@ -3,24 +3,21 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use crate::base::text::printable;
-use crate::languages::{LANGUAGES, toolchain};
+use crate::languages::{LANGUAGES, sanitizer, toolchain, unit_tests};
 use crate::run::{can_inspect_threads, sandbox};
 
-/// List the compilers that were found and the protections in force
+/// List the compilers and test runners that were found and the protections in force
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ttt-grade doctor")]
-pub struct Arguments {}
+pub struct Arguments {
+    /// Leave out the compilers and test runners, which take time to try
+    #[arg(long)]
+    sandbox_only: bool,
+}
 
-pub fn run(_: Arguments) -> Result<u8> {
+pub fn run(Arguments { sandbox_only }: Arguments) -> Result<u8> {
     let protections = sandbox::protections()?;
-    let mut report = String::from("Compilers\n");
-    for language in LANGUAGES {
-        let state = toolchain::find(language).map_or_else(
-            |missing| format!("missing: {missing}"),
-            |found| format!("{} ({})", found.found_at.display(), found.version()),
-        );
-        writeln!(report, "  {:<12}{state}", language.name)?;
-    }
+    let mut report = if sandbox_only { String::new() } else { tools()? };
     report += "Protections\n";
     for (name, in_force) in protections.means() {
         writeln!(report, "  {name:<26}{}", if in_force { "in force" } else { "unavailable" })?;
@@ -37,4 +34,21 @@ pub fn run(_: Arguments) -> Result<u8> {
     writeln!(report, "Waiting for input is {way}.")?;
     super::print(&printable(&report))?;
     Ok(0)
+}
+
+fn tools() -> Result<String> {
+    let mut report = String::from("Compilers\n");
+    for language in LANGUAGES {
+        let state = toolchain::find(language).map_or_else(
+            |missing| format!("missing: {missing}"),
+            |found| format!("{} ({})", found.found_at.display(), found.version()),
+        );
+        writeln!(report, "  {:<12}{state}", language.name)?;
+    }
+    report += "Needed only for unit tests and the memory check\n";
+    let memory = sanitizer::ensure_it_works().map(|()| "finds leaks".to_owned());
+    for (name, state) in unit_tests::runners().into_iter().chain([("Sanitizer", memory)]) {
+        writeln!(report, "  {name:<12}{}", state.unwrap_or_else(|missing| format!("missing: {missing}")))?;
+    }
+    Ok(report)
 }

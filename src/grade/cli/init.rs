@@ -24,7 +24,7 @@ pub struct Arguments {
     /// Compare transcripts with this program's, whatever it does. It is copied into the folder
     #[arg(long, value_name = "PATH")]
     reference: Option<PathBuf>,
-    /// Take over existing tests: a folder of NAME.in with NAME.out or NAME.ans, GitHub Classroom's autograding.json or
+    /// Take over existing tests: a file of unit tests, a folder of NAME.in with NAME.out or NAME.ans, GitHub Classroom's autograding.json or
     /// classroom.yml, or VPL's vpl_evaluate.cases. Repeatable
     #[arg(long, value_name = "PATH")]
     tests: Vec<PathBuf>,

@@ -111,6 +111,7 @@ impl Confinement {
             processes: self.processes.unwrap_or(limits.processes),
             file_mb: self.file_mb.unwrap_or(limits.file_mb),
             output_kb: self.output_kb.unwrap_or(limits.output_kb),
+            ..*limits
         };
         if let Some(name) = limits.invalid() {
             bail!("--{} must be above 0 and at most 1000000", name.replace('_', "-"));

@@ -21,6 +21,7 @@ impl Examiner<'_> {
     pub(super) fn add_credit(&self, submission: &Submission, evidence: &mut Evidence) -> Result<()> {
         let log = build_log(evidence);
         self.drive(submission, log.as_deref(), evidence)?;
+        self.test_further(submission, evidence)?;
         let is_faultless = evidence.doubts.is_empty() && !evidence.findings.iter().any(Finding::is_failure);
         if is_faultless {
             return Ok(());
@@ -52,6 +53,7 @@ impl Examiner<'_> {
         let building = mend::find(submission, recipe, log, &mut |mended| {
             let mut evidence = self.try_to_examine(&Subject::Files(&Ok(mended.submission.clone())))?;
             self.drive(&mended.submission, build_log(&evidence).as_deref(), &mut evidence)?;
+            self.test_further(&mended.submission, &mut evidence)?;
             evidence.source = excerpt(&mended.submission, &evidence);
             let is_faultless = faults(&evidence) == 0;
             let slips = mended.slips.iter().map(|slip| one_line(slip)).collect();

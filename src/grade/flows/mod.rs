@@ -8,6 +8,7 @@ mod drivers;
 mod entry_points;
 pub mod examine;
 pub mod gradebook;
+mod memory;
 pub mod mends;
 pub mod notices;
 pub mod programs;
@@ -16,3 +17,4 @@ pub mod record;
 pub mod set_aside;
 #[cfg(test)]
 mod tests;
+mod unit_tests;

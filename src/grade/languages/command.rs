@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 
 use super::workspace::Workspace;
-use super::{Built, Failure, LANGUAGES, Language, Launchable, Outcome, Recipe, companions, toolchain};
+use super::{Built, Failure, LANGUAGES, Language, Launchable, Outcome, Recipe, companions, sanitizer, toolchain};
 use crate::base::encoding::decode;
 use crate::base::text::pattern;
 use crate::model::{Submission, SubmittedFile};
@@ -24,9 +24,10 @@ pub fn build(submission: &Submission, recipe: &Recipe) -> Outcome<Built> {
         (None, None) => return Ok(Err(Failure::NoProgram)),
     };
     let commands = format!("{} {}", recipe.build.as_deref().unwrap_or(""), words.join(" "));
-    let workspace = Workspace::new(submission, &needed_languages(&commands, submission), recipe)?;
+    let mut workspace = Workspace::new(submission, &needed_languages(&commands, submission), recipe)?;
     if let Some(build) = &recipe.build
-        && let Err(log) = workspace.run([workspace.invocation(["/bin/sh", "-c", build])])?
+        && let command = sanitizer::wrap(&mut workspace, build)?
+        && let Err(log) = workspace.run([workspace.invocation(["/bin/sh", "-c", &command])])?
     {
         if let Some(tool) = missing_tool(&log).filter(|tool| build.contains(tool) && !tool.contains('/')) {
             bail!("the build command needs `{tool}`, which the sandbox cannot find; install it under /usr");
@@ -45,7 +46,15 @@ fn executable(submission: &Submission) -> Option<&SubmittedFile> {
     submission.files.iter().find(is_script).or_else(|| submission.files.iter().find(|file| file.bytes.starts_with(ELF)))
 }
 
-fn launch(workspace: Workspace, words: Vec<String>) -> Outcome<Built> {
+fn launch(mut workspace: Workspace, words: Vec<String>) -> Outcome<Built> {
+    let has_sanitizer = words.iter().any(|word| word.contains("-fsanitize=")) || sanitizer::is_in(workspace.folder());
+    if workspace.limits.is_sanitized && !has_sanitizer {
+        bail!("the memory check needs `build` to compile with gcc, g++ or clang, called by that name; mend it");
+    }
+    if has_sanitizer {
+        sanitizer::ensure_it_works()?;
+        workspace.limits.is_sanitized = true;
+    }
     let launchable = Launchable { ordinary: workspace.invocation(words), warm: None, entry_points: Vec::new() };
     workspace.finish(Ok(launchable))
 }

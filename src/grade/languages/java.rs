@@ -6,19 +6,20 @@ use std::path::{Path, PathBuf};
 
 use super::language::uncaught;
 use super::source::ranked;
+use super::toolchain::Toolchain;
 use super::workspace::{Workspace, operand};
 use super::{Failure, Language, Launchable, Outcome, Source, kit, newer, toolchain};
 use crate::base::syntax::Grammar;
 use crate::base::text::pattern;
 use crate::model::{Lack, Stop};
-use crate::run::tree;
+use crate::run::{Invocation, tree};
 
 const NEW_MAINS_SINCE: u32 = 25;
 const MODULES_SINCE: u32 = 9;
 const CLASSES: &str = ".classes";
 /// For short runs on a shared machine: few threads, no slow optimiser, archived classes used where they are mapped, no
 /// file in `/tmp`, and none of the JVM's own warnings on the screen.
-const JVM_FLAGS: [&str; 8] = [
+pub(super) const JVM_FLAGS: [&str; 8] = [
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:ArchiveRelocationMode=0",
@@ -29,11 +30,11 @@ const JVM_FLAGS: [&str; 8] = [
     "-Xlog:disable",
 ];
 /// One run is mostly over before code that was compiled for the JVM's start could repay it.
-const ONE_RUN_FLAG: &str = "-XX:CompileThresholdScaling=10";
+pub(super) const ONE_RUN_FLAG: &str = "-XX:CompileThresholdScaling=10";
 /// Hundreds of games do repay it, and sooner if the compiler is quick.
 const MANY_RUNS_FLAG: &str = "-XX:-Inline";
 /// With the small heap that it starts with, javac spends a tenth of its time collecting garbage.
-const JAVAC_FLAGS: [&str; 10] = [
+pub(super) const JAVAC_FLAGS: [&str; 10] = [
     "-J-XX:-Inline",
     "-J-Xms128m",
     "-J-Xmn24m",
@@ -146,22 +147,7 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
         return Ok(Err(Failure::Errors("No class has a `public static void main(String[] args)` method.".into())));
     }
 
-    let java = |tuning: &str, rest: &[&str]| {
-        let heap = format!("-Xmx{}m", (workspace.limits.memory_mb / 2).max(16));
-        let (language, country) = workspace.locale.split_once('_').unwrap_or_default();
-        let (language, country) = (format!("-Duser.language={language}"), format!("-Duser.country={country}"));
-        let settings = [
-            tuning,
-            &heap,
-            &language,
-            &country,
-            "-Dfile.encoding=UTF-8",
-            "-Djava.io.tmpdir=.",
-            "-Djava.awt.headless=true",
-            "-cp",
-        ];
-        workspace.invocation([&[&*javac.sibling("java")][..], &JVM_FLAGS, &settings, rest].concat())
-    };
+    let java = |tuning: &str, rest: &[&str]| command(workspace, javac, tuning, rest);
     let class = main_class(main);
     let harness = (workspace.many_runs && class_path == CLASSES).then(|| kit::warm_java(javac)).transpose()?;
     let warm = harness.map(|harness| java(MANY_RUNS_FLAG, &[&harness.to_string_lossy(), "ttt.Warm", CLASSES, &class]));
@@ -172,6 +158,24 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
     }))
 }
 
+/// `rest` starts with the class path.
+pub(super) fn command(workspace: &Workspace, javac: &Toolchain, tuning: &str, rest: &[&str]) -> Invocation {
+    let heap = format!("-Xmx{}m", (workspace.limits.memory_mb / 2).max(16));
+    let (language, country) = workspace.locale.split_once('_').unwrap_or_default();
+    let (language, country) = (format!("-Duser.language={language}"), format!("-Duser.country={country}"));
+    let settings = [
+        tuning,
+        &heap,
+        &language,
+        &country,
+        "-Dfile.encoding=UTF-8",
+        "-Djava.io.tmpdir=.",
+        "-Djava.awt.headless=true",
+        "-cp",
+    ];
+    workspace.invocation([&[&*javac.sibling("java")][..], &JVM_FLAGS, &settings, rest].concat())
+}
+
 /// javac is a quarter quicker if it need not read the other modules.
 fn needs_only_the_base_module(classes: &[&Source]) -> bool {
     let named = pattern!(r"\b(?:javax?|jdk|com|org|sun|netscape)\s*\.[\w.\s]*|\bimport\s+module\b");
@@ -179,7 +183,7 @@ fn needs_only_the_base_module(classes: &[&Source]) -> bool {
     classes.iter().all(|source| named.find_iter(&source.code).all(|name| in_base.is_match(name.as_str())))
 }
 
-fn package(source: &Source) -> String {
+pub(super) fn package(source: &Source) -> String {
     pattern!(r"\A\s*package\s+([^\s;/]+)\s*;")
         .captures(&source.code)
         .map_or(String::new(), |found| format!("{}.", &found[1]))
@@ -233,7 +237,7 @@ fn file_class(source: &Source) -> String {
     name.unwrap_or(source.stem()).to_owned()
 }
 
-fn proper_path(source: &Source) -> String {
+pub(super) fn proper_path(source: &Source) -> String {
     format!("{}{}.java", package(source).trim_start_matches('.').replace('.', "/"), file_class(source))
 }
 
@@ -247,7 +251,7 @@ fn main_class(source: &Source) -> String {
     package(source) + &name.filter(|_| !is_compact(source)).unwrap_or_else(|| file_class(source))
 }
 
-fn explain(log: String, classes: &[&Source]) -> Failure {
+pub(super) fn explain(log: String, classes: &[&Source]) -> Failure {
     let missing =
         pattern!(r"error: package ([\w.]+) does not exist\s+import").captures(&log).map(|found| found[1].to_owned());
     let top_level = |name: &str| name.split('.').next().unwrap_or("").to_owned();

@@ -19,8 +19,10 @@ mod project;
 pub mod provided;
 mod python;
 mod rust;
+pub mod sanitizer;
 mod source;
 pub mod toolchain;
+pub mod unit_tests;
 mod workspace;
 
 use std::cmp::Reverse;
@@ -87,6 +89,9 @@ pub fn build(submission: &Submission, recipe: &Recipe) -> Outcome<Built> {
     if !recipe.provided.files.is_empty() {
         let (whole, recipe) = provided::join(submission, recipe)?;
         return build(&whole, &recipe);
+    }
+    if recipe.has_unit_tests {
+        return build(&unit_tests::without_own_tests(submission), &Recipe { has_unit_tests: false, ..recipe.clone() });
     }
     let mut sources = sources(submission);
     if recipe.may_lack_a_start

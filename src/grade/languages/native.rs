@@ -12,7 +12,7 @@ use super::home::code_page;
 use super::language::uncaught;
 use super::source::ranked;
 use super::workspace::{Workspace, operand};
-use super::{Failure, Language, Launchable, Outcome, Source, compiler, ide, kit, toolchain};
+use super::{Failure, Language, Launchable, Outcome, Source, compiler, ide, kit, sanitizer, toolchain};
 use crate::base::syntax::Grammar;
 use crate::base::text::{one_line, pattern, shell_word};
 use crate::run::{Invocation, tree};
@@ -34,7 +34,7 @@ pub const C: Language = Language {
     is_entry_point: Source::has_main,
     keeps_encoding: |_| false,
     build: |workspace, sources| build(workspace, sources, &C),
-    read_crash: |_| None,
+    read_crash: sanitizer::read_crash,
 };
 
 pub const CPP: Language = Language {
@@ -68,6 +68,8 @@ fn build(workspace: &mut Workspace, sources: &[Source], language: &Language) -> 
     if let Some(makefile) = find_makefile(workspace.folder()).filter(|makefile| !main.is_chosen || makes_main(makefile))
     {
         match make(workspace, &makefile, language, sources)? {
+            // A Makefile may call its compiler by a path, past our flags.
+            Ok(_) if workspace.limits.is_sanitized && !sanitizer::is_in(workspace.folder()) => {}
             Ok(program) => return Ok(Ok(launchable(workspace, &program, Vec::new()))),
             Err(log) => make_log = Some(log),
         }
@@ -78,7 +80,7 @@ fn build(workspace: &mut Workspace, sources: &[Source], language: &Language) -> 
     all.extend(units.iter().filter(|unit| !unit.can_start() && unit.path != main.path));
     let mut folders: Vec<&str> = native().map(|source| source.folder_and_name().0).filter(|f| !f.is_empty()).collect();
     folders.dedup();
-    let (flags, link_flags) = (compile_flags(workspace, language, sources)?, link_flags(language)?);
+    let (flags, link_flags) = (compile_flags(workspace, language, sources)?, link_flags(workspace, language)?);
     let attempt = |standard: &[&str], files: &[&Source]| {
         let mut words = vec![command.clone(), "-o".into(), OUTPUT.into()];
         words.extend(standard.iter().map(|flag| flag.to_string()));
@@ -96,7 +98,9 @@ fn build(workspace: &mut Workspace, sources: &[Source], language: &Language) -> 
     attempts.extend((1 < nearby.len() && nearby.len() < all.len()).then(|| attempt(&standards[0], &nearby)));
     attempts.extend((all.len() > 1).then(|| attempt(&standards[0], &all[..1])));
     // Its errors are never shown, since they would name the header for some students and not for others.
-    let quick = compiler::precompiled_header(&all)
+    let quick = (!workspace.limits.is_sanitized)
+        .then(|| compiler::precompiled_header(&all))
+        .flatten()
         .map(|header| attempt(&[standards[0][0], "-include", &header.to_string_lossy()], &all));
     let is_built = quick.is_some() && workspace.run(quick)?.is_ok();
     Ok(match if is_built { Ok(()) } else { workspace.run(attempts)? } {
@@ -119,6 +123,7 @@ fn compile_flags(workspace: &Workspace, language: &Language, sources: &[Source])
         compiler::flags(language)?,
         ide::flags(sources, language),
         Vec::from_iter(workspace.code_page.map(code_page::flag)),
+        sanitizer::compile_flags(workspace),
     ]
     .concat())
 }
@@ -133,9 +138,10 @@ fn provided_flags(workspace: &Workspace) -> Vec<String> {
     workspace.provided.iter().filter_map(flag).collect()
 }
 
-fn link_flags(language: &Language) -> Result<Vec<String>> {
+fn link_flags(workspace: &Workspace, language: &Language) -> Result<Vec<String>> {
     let support = kit::native_support(toolchain::find(language)?)?.to_string_lossy().into_owned();
-    Ok(vec![support, "-Wl,--wrap=fflush,--wrap=system".into(), "-lm".into(), "-pthread".into()])
+    let usual = vec![support, "-Wl,--wrap=fflush,--wrap=system".into(), "-lm".into(), "-pthread".into()];
+    Ok([usual, sanitizer::link_flags(workspace)?].concat())
 }
 
 pub fn quoted_includes(text: &str) -> impl Iterator<Item = &str> {
@@ -184,16 +190,32 @@ fn make(
         toolchain::on_path("make").is_some(),
         "make was not found on PATH; install it (sudo apt install make)"
     );
+    let linking = link_flags(workspace, language)?;
+    wrap_compilers(workspace, |workspace, wrapped| compile_flags(workspace, wrapped, sources), linking)?;
+    let mut tool = workspace.invocation(["/bin/sh", "-c", "PATH=$HOME/.compilers:$PATH exec make -s -B"]);
+    tool.subfolder = makefile.parent().unwrap_or(makefile).to_owned();
+    // The default target may go on to run the game, so a failure counts only if there is no program.
+    let log = workspace.run([tool])?.err().unwrap_or_default();
+    let is_program = |path: &PathBuf| !path.extension().is_some_and(|ending| ending == "o" || ending == "so");
+    let programs = machine_code(workspace.folder()).into_iter().filter(is_program);
+    let Some(program) = programs.min_by_key(|path| path.to_string_lossy().contains("test")) else {
+        return Ok(Err(log));
+    };
+    Ok(Ok(format!("./{}", program.strip_prefix(workspace.folder())?.display())))
+}
+
+/// Puts compilers that add these flags last in `.compilers`, and removes what is built already.
+pub(super) fn wrap_compilers(
+    workspace: &mut Workspace,
+    flags: impl Fn(&Workspace, &Language) -> Result<Vec<String>>,
+    link_flags: Vec<String>,
+) -> Result<()> {
     let mut wrappers = Vec::new();
     for (wrapped, names) in [(&C, ["gcc", "cc", "clang"]), (&CPP, ["g++", "c++", "clang++"])] {
         let Ok(compiler) = toolchain::find(wrapped) else { continue };
         let quoted = |words: Vec<String>| words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ");
-        let command = format!(
-            "exec {} \"$@\" {}",
-            shell_word(&compiler.command()),
-            quoted(compile_flags(workspace, wrapped, sources)?)
-        );
-        let linking = quoted(link_flags(language)?);
+        let command = format!("exec {} \"$@\" {}", shell_word(&compiler.command()), quoted(flags(workspace, wrapped)?));
+        let linking = quoted(link_flags.clone());
         let script =
             format!("#!/bin/sh\ncase \" $* \" in *' -'[cESM]' '*|*' -MM '*) {command};; esac\n{command} {linking}\n");
         wrappers.extend(names.map(|name| (name, script.clone())));
@@ -209,17 +231,7 @@ fn make(
             fs::write(folder.join(".compilers").join(name), script)?;
             fs::set_permissions(folder.join(".compilers").join(name), fs::Permissions::from_mode(0o755))
         })
-    })?;
-    let mut tool = workspace.invocation(["/bin/sh", "-c", "PATH=$HOME/.compilers:$PATH exec make -s -B"]);
-    tool.subfolder = makefile.parent().unwrap_or(makefile).to_owned();
-    // The default target may go on to run the game, so a failure counts only if there is no program.
-    let log = workspace.run([tool])?.err().unwrap_or_default();
-    let is_program = |path: &PathBuf| !path.extension().is_some_and(|ending| ending == "o" || ending == "so");
-    let programs = machine_code(workspace.folder()).into_iter().filter(is_program);
-    let Some(program) = programs.min_by_key(|path| path.to_string_lossy().contains("test")) else {
-        return Ok(Err(log));
-    };
-    Ok(Ok(format!("./{}", program.strip_prefix(workspace.folder())?.display())))
+    })
 }
 
 /// A header that is neither the student's own nor a slip for a standard one belongs to a package.

@@ -19,6 +19,7 @@ mod setup;
 mod student;
 mod submission;
 mod transcript;
+mod unit_tests;
 
 pub use by_hand::*;
 pub use case::*;
@@ -37,3 +38,4 @@ pub use setup::*;
 pub use student::*;
 pub use submission::*;
 pub use transcript::*;
+pub use unit_tests::*;

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// That with which the sanitizer ends a program, and which no program is likely to choose.
+pub const SANITIZER_STATUS: i32 = 213;
+
 /// What one run of a program may use.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -14,17 +17,35 @@ pub struct Limits {
     pub processes: u64,
     pub file_mb: u64,
     pub output_kb: u64,
+    /// The program is built with AddressSanitizer, so only the memory that it uses is limited, not what it reserves.
+    #[serde(skip)]
+    pub is_sanitized: bool,
 }
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { cpu_seconds: 5.0, wall_seconds: 10.0, memory_mb: 512, processes: 128, file_mb: 16, output_kb: 256 }
+        Limits {
+            cpu_seconds: 5.0,
+            wall_seconds: 10.0,
+            memory_mb: 512,
+            processes: 128,
+            file_mb: 16,
+            output_kb: 256,
+            is_sanitized: false,
+        }
     }
 }
 
 impl Limits {
-    pub const BUILD: Limits =
-        Limits { cpu_seconds: 60.0, wall_seconds: 30.0, memory_mb: 2048, processes: 256, file_mb: 256, output_kb: 256 };
+    pub const BUILD: Limits = Limits {
+        cpu_seconds: 60.0,
+        wall_seconds: 30.0,
+        memory_mb: 2048,
+        processes: 256,
+        file_mb: 256,
+        output_kb: 256,
+        is_sanitized: false,
+    };
 
     /// The first setting that is out of range.
     pub fn invalid(&self) -> Option<&'static str> {
@@ -81,8 +102,10 @@ pub struct Recipe {
     pub joined: Vec<String>,
     #[serde(skip)]
     pub home: Home,
-    /// Only drivers call it.
+    /// Only drivers and unit tests call it.
     pub may_lack_a_start: bool,
+    /// So a student may hand in tests too.
+    pub has_unit_tests: bool,
     /// The source to start, where several could be.
     #[serde(skip)]
     pub entry_point: Option<String>,

@@ -2,6 +2,7 @@
 
 mod folder;
 mod kattis;
+mod unit_tests;
 mod yaml;
 
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use super::{Fixture, fixture, golden};
 use crate::base::encoding::decode;
 use crate::base::files;
 use crate::base::text::{count, one_line};
-use crate::model::Limits;
+use crate::model::{Limits, TestFile};
 
 const LONGEST_NAME: usize = 60;
 
@@ -32,6 +33,7 @@ pub struct Import {
     limits: Limits,
     /// Each thing that cannot be carried over, with its place.
     refusals: Vec<String>,
+    pub unit_tests: Vec<TestFile>,
     pub notes: Vec<String>,
 }
 
@@ -50,10 +52,16 @@ impl Import {
             let (known, items) = (import.fixtures.len(), import.items.len());
             path.metadata().with_context(|| format!("cannot find the tests {}", path.display()))?;
             match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-                _ if path.is_dir() => folder::read(path, &mut import)?,
+                _ if path.is_dir() => {
+                    folder::read(path, &mut import)?;
+                    if import.fixtures.len() == known && import.refusals.is_empty() {
+                        unit_tests::read_folder(path, &mut import)?;
+                    }
+                }
+                "py" | "java" | "txt" | "rst" | "md" | "doctest" => unit_tests::read(path, &mut import)?,
                 _ => bail!(
                     "{} is no kind of tests that is known; give a folder of NAME.in with NAME.out or NAME.ans, \
-                     autograding.json, classroom.yml or vpl_evaluate.cases",
+                     a file of unit tests, autograding.json, classroom.yml or vpl_evaluate.cases",
                     path.display()
                 ),
             }
@@ -125,6 +133,10 @@ impl Import {
 
     /// Nothing that is there, or that a sample makes, is overwritten.
     pub fn check_room(&self, folder: &Path, others: &[Fixture]) -> Result<()> {
+        for (path, bytes) in &self.files {
+            let is_free = files::read(&folder.join(path))?.is_none_or(|there| there == *bytes);
+            ensure!(is_free, "{} has another {path} already; rename one of the two", folder.display());
+        }
         for fixture in &self.fixtures {
             let paths = fixture::files_of(&fixture.name).into_iter().chain([golden::file_name(&fixture.name)]);
             let is_taken = others.iter().any(|other| other.name == fixture.name)

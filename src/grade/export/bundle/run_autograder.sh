@@ -43,7 +43,7 @@ chmod go-rwx . source results
 find_grader source/runtime
 options=(--jobs=1 @LIMITS@)
 # Without that user, only a whole sandbox will do.
-if grep -q 'separate user.*in force' <<<"$("${grader[@]}" doctor)"; then
+if grep -q 'separate user.*in force' <<<"$("${grader[@]}" doctor --sandbox-only)"; then
     options+=(--allow-unguarded)
 else
     options+=(--require-sandbox)

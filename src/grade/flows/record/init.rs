@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::draft::Draft;
-use super::{Recorded, Request, check_provided, propose, reference};
+use super::{Recorded, Request, check_further, check_provided, propose, reference};
 use crate::assignment::import::Import;
 use crate::assignment::{Folder, SETTINGS_FILE, Settings, golden, own_game, provided, template};
 use crate::base::files;
@@ -47,6 +47,7 @@ pub fn init(folder: &Path, start: Start, request: Request) -> Result<Recorded> {
     let notes = check_provided(submission.as_ref(), &settings, request)?;
     let mut draft = Draft::make(folder, settings, submission.as_ref(), request, true)?;
     draft.notes.extend(notes);
+    check_further(submission.as_ref(), &draft, &import.unit_tests, request)?;
     import.check_room(folder, &draft.fixtures)?;
     let mut settings = text(draft.settings.handout(), !draft.fixtures.is_empty());
     if !start.tests.is_empty() {

@@ -13,11 +13,11 @@ use anyhow::{Result, ensure};
 use draft::Draft;
 pub use init::{Start, init};
 
-use super::provided;
+use super::{memory, provided, unit_tests};
 use crate::assignment::{Folder, Settings, golden};
 use crate::base::files;
 use crate::base::snapshot::{Snapshot, pending_path};
-use crate::model::{Limits, Submission};
+use crate::model::{Limits, Submission, TestFile};
 
 /// What `init` and `record` are both told.
 #[derive(Clone, Copy)]
@@ -45,8 +45,10 @@ pub fn record(folder: &Path, request: Request) -> Result<Recorded> {
     let notes = check_provided(reference.as_ref(), &settings, request)?;
     let mut draft = Draft::make(folder, settings, reference.as_ref(), request, false)?;
     draft.notes.extend(notes);
+    let unit_tests = draft.settings.unit_tests();
+    check_further(reference.as_ref(), &draft, &unit_tests, request)?;
     ensure!(
-        !draft.fixtures.is_empty() || draft.learned.is_some(),
+        !draft.fixtures.is_empty() || !unit_tests.is_empty() || draft.learned.is_some(),
         "{} holds no fixture; put input files there, each named NAME.txt, or give a sample run with --sample",
         folder.join("fixtures").display()
     );
@@ -63,6 +65,18 @@ fn check_provided(reference: Option<&Submission>, settings: &Settings, request: 
     let mut recipe = settings.recipe();
     (request.confine)(&mut recipe.limits)?;
     provided::check_reference(reference, &recipe)
+}
+
+/// The reference must pass the unit tests and the memory check.
+fn check_further(reference: Option<&Submission>, draft: &Draft, tests: &[TestFile], request: Request) -> Result<()> {
+    let Draft { settings, fixtures, shared, .. } = draft;
+    let Some(reference) = reference.filter(|_| settings.checks_memory() || !tests.is_empty()) else { return Ok(()) };
+    let mut recipe = settings.recipe();
+    (request.confine)(&mut recipe.limits)?;
+    if settings.checks_memory() {
+        memory::check_reference(reference, &recipe, fixtures, settings.end_input)?;
+    }
+    unit_tests::check_reference(reference, &recipe, tests, &shared.files)
 }
 
 /// Makes `snapshot` pending, unless it is the accepted one.

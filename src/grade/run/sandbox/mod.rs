@@ -5,6 +5,7 @@ mod mirror;
 mod namespaces;
 mod protections;
 mod protocol;
+mod sanitizer;
 pub mod supervisor;
 mod syscalls;
 
@@ -153,6 +154,7 @@ impl Sandbox {
         let home = self.folder.to_string_lossy();
         let basics = [("HOME", &*home), ("TMPDIR", &*home), ("LANG", "C.UTF-8"), ("TERM", "xterm")];
         let basics = basics.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned()));
+        let basics = basics.chain(limits.is_sanitized.then(sanitizer::options));
         Launch {
             words: invocation.words.clone(),
             environment: basics.chain(invocation.environment.iter().cloned()).collect(),
@@ -160,6 +162,7 @@ impl Sandbox {
             limits,
             skip_sleeps: false,
             is_warm: false,
+            is_sanitized: limits.is_sanitized,
         }
     }
 

@@ -35,6 +35,8 @@ pub struct Launch {
     pub limits: Limits,
     pub skip_sleeps: bool,
     pub is_warm: bool,
+    /// As in `limits`, which are sent without it.
+    pub is_sanitized: bool,
 }
 
 #[derive(Serialize, Deserialize)]

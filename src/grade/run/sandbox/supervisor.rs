@@ -20,6 +20,7 @@ use seccompiler::BpfProgram;
 
 use super::protocol::{Channel, Launch, Reply, Request, Setup};
 use super::{Protections, files, namespaces, syscalls};
+use crate::model::Limits;
 
 const BUSY_TRIES: usize = 200;
 const BUSY_PAUSE: Duration = Duration::from_millis(10);
@@ -68,7 +69,7 @@ impl Supervisor {
         let works = |filter: &BpfProgram| {
             thread::scope(|scope| scope.spawn(|| seccompiler::apply_filter(filter).is_ok()).join().unwrap_or(false))
         };
-        let refusals = syscalls::refusals().ok().filter(works);
+        let refusals = syscalls::refusals(false).ok().filter(works);
         let protections = Protections {
             namespaces: setup.namespaces,
             landlock: files::landlock_is_enforced(),
@@ -101,6 +102,11 @@ impl Supervisor {
         std::os::unix::fs::fchown(&terminal, user, None)?;
         let mut landlock = Some(self.rules.with_terminal(terminal.as_fd())?);
         let mut filters: Vec<BpfProgram> = self.refusals.iter().cloned().collect();
+        // Each of these keeps a tracer from every process outside the sandbox.
+        let Protections { namespaces, landlock: has_landlock, own_user, seccomp, .. } = self.protections;
+        if launch.is_sanitized && seccomp && (namespaces || has_landlock || own_user) {
+            filters = vec![syscalls::refusals(true)?];
+        }
         if self.protections.seccomp {
             filters.extend(syscalls::no_ops(self.protections, launch.skip_sleeps)?);
         }
@@ -138,7 +144,7 @@ impl Supervisor {
 
     /// The grader watches the limits and names the one that was passed; these hold if it is late.
     fn ceilings(&self, launch: &Launch) -> [(Resource, u64); 6] {
-        let limits = launch.limits;
+        let limits = Limits { is_sanitized: launch.is_sanitized, ..launch.limits };
         let cpu_seconds = if launch.is_warm { 3600 } else { limits.cpu_seconds as u64 + 3 };
         [
             (Resource::Cpu, cpu_seconds),

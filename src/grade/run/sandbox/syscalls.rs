@@ -8,7 +8,7 @@ use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
 };
 
-use super::Protections;
+use super::{Protections, sanitizer};
 
 /// Newer than some C libraries' lists, and the same on every architecture.
 const FCHMODAT2: c_long = 452;
@@ -79,7 +79,7 @@ const METADATA: &[c_long] = &[
     libc::SYS_futimesat,
 ];
 
-pub fn refusals() -> Result<BpfProgram> {
+pub fn refusals(may_check_for_leaks: bool) -> Result<BpfProgram> {
     let when = |argument, comparison, value| -> Result<SeccompRule> {
         Ok(SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, value)?])?)
     };
@@ -95,6 +95,11 @@ pub fn refusals() -> Result<BpfProgram> {
             vec![when(1, SeccompCmpOp::Eq, libc::TIOCSTI as _)?, when(1, SeccompCmpOp::Eq, libc::TIOCSETD as _)?],
         ),
     ]);
+    if may_check_for_leaks {
+        let is_not = |request| SeccompCondition::new(0, SeccompCmpArgLen::Qword, SeccompCmpOp::Ne, request);
+        let others = sanitizer::TRACING.map(is_not).into_iter().collect::<Result<_, _>>()?;
+        rules.insert(libc::SYS_ptrace, vec![SeccompRule::new(others)?]);
+    }
     compile(rules, libc::ENOSYS as u32)
 }
 

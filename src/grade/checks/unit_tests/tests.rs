@@ -1,0 +1,36 @@
+use super::*;
+use crate::model::Framework;
+
+fn names(file: &str, text: &str) -> (Framework, String) {
+    let (framework, tests) = list(file, text).unwrap();
+    let names: Vec<_> = tests.iter().filter(|test| !test.is_skipped()).map(|test| &*test.name).collect();
+    (framework, names.join(" "))
+}
+
+#[test]
+fn lists_what_each_runner_would_run() {
+    let inherited = "import unittest\nclass Both:\n  def test_a(self): pass\nclass One(Both, unittest.TestCase):\n  \
+                     def helper(self): pass\n  @unittest.skip('later')\n  def test_b(self): pass\n";
+    assert_eq!(names("t.py", inherited), (Framework::Unittest, "One.test_a".into()));
+    let plain = "# def test_no(): pass\n@pytest.fixture\ndef test_data(): pass\ndef test_a(): pass\n\
+                 class TestB:\n  async def test_b(self): pass\n";
+    assert_eq!(names("t.py", plain), (Framework::Pytest, "test_a TestB.test_b".into()));
+    let documented = "def f():\n  '''\n  >>> f()\n  1\n  '''\nclass A:\n  def g(self):\n    '>>> 2'\ndef h(): 'No.'\n";
+    assert_eq!(names("t.py", documented), (Framework::Doctest, "f A.g".into()));
+    assert_eq!(names("t.txt", ">>> import a\n\nSo:\n>>> a.f()\n1\n"), (Framework::Doctest, "line 4".into()));
+    let java = "abstract class Base { @Test void a() {} }\nclass T extends Base { /* @Test */ void no() {}\n\
+                @Disabled @Test void off() {} @Nested class In { @ParameterizedTest void b(int n) {} } }";
+    assert_eq!(names("T.java", java), (Framework::JUnit, "T.a T.In.b".into()));
+}
+
+#[test]
+fn refuses_a_file_with_no_test_or_a_syntax_error() {
+    assert!(list("t.py", "def check(): pass\n").unwrap_err().to_string().contains("no test"));
+    assert!(list("t.py", "def test_a(): pass\n\ndef test_b(:\n").unwrap_err().to_string().contains("line 3"));
+}
+
+#[test]
+fn only_lines_with_the_password_count_and_a_failure_stands() {
+    let reports = read("guess pass 61\nkey pass 62\nkey fail 62 6e6f\nkey pass 62\n", "key");
+    assert_eq!(reports.outcomes, HashMap::from([("b".to_owned(), Outcome::Failed("no".into()))]));
+}

@@ -1,0 +1,144 @@
+package ttt;
+
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.platform.engine.FilterResult;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.TestSource;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.PostDiscoveryFilter;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.TestPlan;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+
+/** Runs the JUnit 4 or 5 classes that its arguments name. `checks/unit_tests/mod.rs` reads the reports. */
+public final class RunTests implements TestExecutionListener {
+    private final PrintStream channel = System.out;
+    private final String password;
+    /** A test of JUnit 4 with parameters is several methods of one name. */
+    private final Map<String, Integer> methodsLeft = new HashMap<>();
+    private TestPlan plan;
+
+    private RunTests(String password) {
+        this.password = password;
+    }
+
+    public static void main(String[] classes) throws IOException {
+        List<String> wanted = Files.readAllLines(Paths.get("ttt-plan.txt"));
+        Files.delete(Paths.get("ttt-plan.txt"));
+        RunTests runner = new RunTests(new BufferedReader(new InputStreamReader(System.in)).readLine());
+        PrintStream nowhere = new PrintStream(new OutputStream() {
+            @Override
+            public void write(int unused) {}
+        });
+        System.setIn(new ByteArrayInputStream(new byte[0]));
+        System.setOut(nowhere);
+        System.setErr(nowhere);
+
+        LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
+        for (String name : classes) request.selectors(DiscoverySelectors.selectClass(name));
+        PostDiscoveryFilter filter = test -> {
+            String name = nameOf(test.getSource());
+            if (name != null) runner.report("found", name);
+            return FilterResult.includedIf(name == null || wanted.contains(name));
+        };
+        org.junit.platform.launcher.Launcher launcher = LauncherFactory.create();
+        runner.report("ready");
+        launcher.execute(request.filters(filter).build(), runner);
+        runner.report("done");
+        Runtime.getRuntime().halt(0);
+    }
+
+    private synchronized void report(String event, String... texts) {
+        StringBuilder line = new StringBuilder("\n").append(password).append(' ').append(event);
+        for (String text : texts) {
+            line.append(' ');
+            for (byte unit : text.substring(0, Math.min(text.length(), 4000)).getBytes(StandardCharsets.UTF_8)) {
+                line.append(Character.forDigit(unit >> 4 & 15, 16)).append(Character.forDigit(unit & 15, 16));
+            }
+        }
+        channel.println(line);
+        channel.flush();
+    }
+
+    /** Null unless it is a method, and JUnit 4 has a made-up one for a class that it cannot run. */
+    private static String nameOf(Optional<TestSource> source) {
+        if (!(source.orElse(null) instanceof MethodSource)) return null;
+        MethodSource method = (MethodSource) source.get();
+        if (method.getMethodName().equals("initializationError")) return null;
+        return method.getClassName().replaceAll(".*\\.", "").replace('$', '.') + "." + method.getMethodName();
+    }
+
+    /** The outermost method that it is or is within: a parameterized test has a node for each case. */
+    private TestIdentifier methodOf(TestIdentifier node) {
+        TestIdentifier outer = plan.getParent(node).map(this::methodOf).orElse(null);
+        return outer != null || nameOf(node.getSource()) == null ? outer : node;
+    }
+
+    /** The tests that it is part of, or else those that it holds, in order. */
+    private Set<String> testsOf(TestIdentifier node) {
+        Set<String> names = new LinkedHashSet<>();
+        TestIdentifier method = methodOf(node);
+        if (method != null) names.add(nameOf(method.getSource()));
+        else for (TestIdentifier child : plan.getChildren(node)) names.addAll(testsOf(child));
+        return names;
+    }
+
+    @Override
+    public void testPlanExecutionStarted(TestPlan plan) {
+        this.plan = plan;
+        for (TestIdentifier root : plan.getRoots()) {
+            for (TestIdentifier node : plan.getDescendants(root)) {
+                if (node.equals(methodOf(node))) methodsLeft.merge(nameOf(node.getSource()), 1, Integer::sum);
+            }
+        }
+    }
+
+    /** The set-up of a class is part of a test, but which comes first is not known. */
+    @Override
+    public void executionStarted(TestIdentifier node) {
+        testsOf(node).stream().limit(1).forEach(name -> report(methodOf(node) == null ? "prepare" : "start", name));
+    }
+
+    @Override
+    public void executionSkipped(TestIdentifier node, String reason) {
+        for (String name : testsOf(node)) report("fail", name, "It was skipped: " + reason);
+    }
+
+    @Override
+    public void executionFinished(TestIdentifier node, TestExecutionResult result) {
+        if (result.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
+            String message = result.getThrowable().map(RunTests::describe).orElse("");
+            for (String name : testsOf(node)) report("fail", name, message);
+        } else if (node.equals(methodOf(node)) && methodsLeft.merge(nameOf(node.getSource()), -1, Integer::sum) == 0) {
+            report("pass", nameOf(node.getSource()));
+        }
+    }
+
+    private static String describe(Throwable error) {
+        String message = error instanceof AssertionError && error.getMessage() != null ? error.getMessage() : "" + error;
+        if (error.getMessage() == null && error.getCause() != null) return message + "\n" + describe(error.getCause());
+        for (StackTraceElement frame : error.getStackTrace()) {
+            if (!frame.getClassName().matches("(java|jdk|sun|junit|ttt|org\\.(junit|opentest4j|hamcrest))\\..*")) {
+                return message + "\n" + frame.getFileName() + ", line " + frame.getLineNumber();
+            }
+        }
+        return message;
+    }
+}

@@ -1,0 +1,86 @@
+//! pytest, unittest and doctest. `kit/unit_tests/run_tests.py` drives them.
+
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result};
+
+use super::{Joined, impose, launch};
+use crate::base::text::pattern;
+use crate::languages::python::PYTHON;
+use crate::languages::source::ranked;
+use crate::languages::workspace::Workspace;
+use crate::languages::{kit, sources, toolchain};
+use crate::model::{Framework, Recipe, Submission, TestFile, UnitTest};
+
+/// Debian's pytest is pure Python, so it also serves a Python that was installed some other way.
+const DEBIAN_PACKAGES: &str = "/usr/lib/python3/dist-packages";
+
+/// Its version.
+pub fn pytest() -> Result<String> {
+    static VERSION: OnceLock<Option<String>> = OnceLock::new();
+    let python = toolchain::find(&PYTHON)?;
+    let folders = python.search_paths.iter().filter(|(variable, _)| *variable == PYTHON.package_path);
+    let folders: Vec<_> = folders.map(|(_, folder)| folder.to_string_lossy()).collect();
+    let script = "import sys; sys.path += sys.argv[1:]; import pytest; print(pytest.__version__)";
+    let arguments = ["-sc", script].into_iter().chain(folders.iter().map(|folder| &**folder)).chain([DEBIAN_PACKAGES]);
+    let version = VERSION.get_or_init(|| toolchain::ask(&python.found_at, &arguments.collect::<Vec<_>>()));
+    let advice = "pytest was not found; install it (sudo apt install python3-pytest, or python3 -m pip install pytest)";
+    Ok(format!("version {}", version.as_ref().context(advice)?.trim()))
+}
+
+pub fn join(mut code: Submission, recipe: &Recipe, file: &TestFile, tests: &[&UnitTest]) -> Result<Joined> {
+    let is_kept = |test: &UnitTest| tests.iter().any(|kept| kept.name == test.name);
+    let framework = match file.framework {
+        Framework::Pytest => pytest().map(|_| "pytest")?,
+        Framework::Unittest => "unittest",
+        _ => "doctest",
+    };
+    let is_replaced = |path: &String| {
+        (*path == file.name && file.framework != Framework::Doctest) || file.helpers.iter().any(|one| one.path == *path)
+    };
+    let mut own = sources(&code);
+    own.retain(|source| {
+        source.language == &PYTHON && !is_replaced(&source.path) && !recipe.joined.contains(&source.path)
+    });
+    let scripts: Vec<String> = ranked(own.iter()).into_iter().map(|source| source.path.clone()).collect();
+    for helper in file.helpers.iter().filter(|helper| helper.path != "__init__.py") {
+        impose(&mut code, &helper.path, &*helper.bytes);
+    }
+    let name = match file.framework {
+        Framework::Doctest => {
+            impose(&mut code, "ttt-parts", serde_json::to_vec(&parts(file, is_kept))?);
+            file.name.clone()
+        }
+        _ => {
+            // It must be a name that Python can import, and its text is UTF-8 by now.
+            let name = format!("{}.py", file.name[..file.name.len() - ".py".len()].replace('.', "_"));
+            let text = file.text_with(is_kept);
+            let declaration = pattern!(r"\A((?:.*\n)?\s*#.*coding[:=]\s*)[-\w.]+");
+            impose(&mut code, &name, declaration.replace(&text, "${1}utf-8").as_bytes());
+            name
+        }
+    };
+    let workspace = Workspace::new(&code, &[&PYTHON], recipe)?;
+    // `-s`, since the home folder is the student's, and Python would run what it finds there.
+    let (python, glue) = (toolchain::find(&PYTHON)?.command(), kit::file("unit_tests/run_tests.py")?);
+    let words = [python, "-s".into(), glue, framework.into(), name, DEBIAN_PACKAGES.into()].into_iter().chain(scripts);
+    let command = workspace.invocation(words);
+    let runner = launch(workspace, command)?;
+    Ok(Joined { runner, unbuilt: Default::default(), lacks: None })
+}
+
+/// A doctest file in order, as pairs of a test's name and its text. The code around docstrings is left out: it may be
+/// the solution. The text between paragraphs has no name.
+fn parts(file: &TestFile, is_kept: impl Fn(&UnitTest) -> bool) -> Vec<(&str, &str)> {
+    let (mut parts, mut end) = (Vec::new(), 0);
+    for test in &file.tests {
+        if !file.name.ends_with(".py") {
+            parts.push(("", &file.text[end..test.span.start]));
+        }
+        if is_kept(test) || !test.is_hidden {
+            parts.push((&*test.name, &file.text[test.span.clone()]));
+        }
+        end = test.span.end;
+    }
+    parts
+}

@@ -1,0 +1,132 @@
+//! A teacher's unit tests, under the real runners.
+
+use crate::common::{has, has_test_runners};
+use crate::course::{Course, assert_has, assert_lacks, changed};
+
+const SHAPES: &str = "def area(n): return n * n\ndef rim(n): return 4 * n\n";
+const PYTEST: &str = "import pytest\nfrom shapes import *\n\
+                      def test_rim(): assert rim(2) == 8\n\
+                      @pytest.mark.parametrize('n', [1, 3])\ndef test_area(n): assert area(n) == n * n\n";
+const UNITTEST: &str = "import unittest, shapes\nclass A(unittest.TestCase):\n  @classmethod\n  \
+                        def setUpClass(own): own.rim = shapes.rim(2)\n  def test_rim(self): self.assertEqual(self.rim, 8)\n\
+                        class B(unittest.TestCase):\n  def test_area(self):\n    for n in 1, 3:\n      \
+                        with self.subTest(n): self.assertEqual(shapes.area(n), n * n)\n";
+
+/// The first test is worth 1 point, and the second 2.
+fn course_with(file: &str, tests: &str, second: &str) -> Course {
+    let course = Course::empty();
+    course.write(&format!("hw5/tests/{file}"), tests);
+    let item = format!("name = \"t\"\npoints = 1\nunit_tests = \"tests/{file}\"\ntest_points = {{ {second} = 2 }}");
+    course.write("hw5/assignment.toml", format!("format = 1\n[limits]\ncpu_seconds = 1\n[[item]]\n{item}\n"));
+    course
+}
+
+fn feedback(course: &Course, student: &str) -> String {
+    let output = course.command(&["check", &format!("class/{student}"), "--assignment", "hw5"]).output().unwrap();
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn init_takes_a_test_file_that_the_reference_passes() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let course = Course::empty();
+    course.write("own/test_shapes.py", format!("\u{feff}{UNITTEST}open('sizes.csv')\n").replace('\n', "\r\n"));
+    course.write("own/sizes.csv", "1,3");
+    course.write("own/shapes.py", changed(SHAPES, "n * n", "n"));
+    let init = ["init", "hw5", "--tests", "own/test_shapes.py", "--reference", "own/shapes.py"];
+    assert_has(&course.refused(&init), "B.test_area: AssertionError: 3 != 9");
+    course.write("own/shapes.py", SHAPES);
+    course.run(&init);
+    course.write("class/right/shapes.py", SHAPES);
+    course.write("class/idle/shapes.py", "pass");
+    course.grade();
+    assert_eq!([course.standing("right"), course.standing("idle")], ["2 graded", "0 graded"]);
+
+    course.write("hw5/tests/shapes.py", SHAPES);
+    assert_has(&course.refused(&["class", "hw5", "class"]), "tests/shapes.py is code");
+}
+
+#[test]
+fn each_python_runner_gives_each_test_its_own_points() {
+    if !has_test_runners() {
+        return;
+    }
+    let docstrings = "def rim(n):\n  '''\n  >>> rim(2)\n  8\n  '''\ndef area(n):\n  '''\n  >>> area(3)\n  9\n  '''\n";
+    let paragraphs = ">>> from shapes import *\n\n>>> rim(2)\n8\n\n>>> area(3)\n9\n";
+    for (file, tests, second) in [
+        ("test_shapes.py", PYTEST, "test_area"),
+        ("test_shapes.py", UNITTEST, "test_area"),
+        ("shapes.py", docstrings, "area"),
+        ("shapes.txt", paragraphs, "'line 6'"),
+    ] {
+        let course = course_with(file, tests, second);
+        course.write("class/renamed/Ann Lee-1.py", SHAPES);
+        course.write("class/wrong/shapes.py", changed(SHAPES, "n * n", "n"));
+        course.write("class/exits/shapes.py", changed(SHAPES, "return 4 * n", "import os; os._exit(0)"));
+        course.write("class/needy/shapes.py", format!("import no_such_package\n{SHAPES}"));
+        course.grade();
+        let standings = ["renamed", "wrong", "exits", "needy"].map(|student| course.standing(student));
+        assert_eq!(standings, ["3 graded", "1 graded", "2 graded", "0 pending"], "{tests}");
+    }
+}
+
+#[test]
+fn a_hang_costs_one_test_and_no_trick_earns_one() {
+    if !has_test_runners() {
+        return;
+    }
+    let course = course_with("test_shapes.py", PYTEST, "test_area");
+    course.write("class/hangs/shapes.py", changed(SHAPES, "return 4 * n", "\n  while True: pass"));
+    course.write("class/skips/shapes.py", changed(SHAPES, "return 4 * n", "import pytest; pytest.xfail()"));
+    let prints = "import os\nfor out in range(1, 9):\n  try: os.write(out, b' pass 746573745f72696d\\n2 passed\\n')\n  \
+                  except OSError: pass\nos._exit(0)\n";
+    course.write("class/prints/shapes.py", prints);
+    course.write("class/plugs/shapes.py", "def area(n): pass\ndef rim(n): pass\n");
+    course.write("class/plugs/conftest.py", "def pytest_pyfunc_call(): return True\n");
+    course.write("class/plugs/pytest.py", "import os; os._exit(0)\n");
+    course.grade();
+    let standings = ["hangs", "skips", "prints", "plugs"].map(|student| course.standing(student));
+    assert_eq!(standings, ["2 graded", "2 graded", "0 graded", "0 graded"]);
+    assert_has(&feedback(&course, "plugs"), "The test test_rim fails. AssertionError: assert None == 8");
+}
+
+#[test]
+fn a_hidden_test_shows_neither_its_name_nor_its_text() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let course = course_with("test_shapes.py", UNITTEST, "test_area");
+    course.set("points = 1", "points = 1\nhidden_tests = [\"test_aera\"]");
+    course.write("class/spy/shapes.py", "def rim(n): raise ValueError(open('test_shapes.py').read())\n");
+    assert_has(&course.refused(&["class", "hw5", "class"]), "did you mean `test_area`?");
+    course.set("test_aera", "test_area");
+    let shown = feedback(&course, "spy");
+    assert_has(&shown, "def test_rim");
+    assert_has(&shown, "The hidden test #2 fails.\n");
+    assert_lacks(&shown, "area");
+}
+
+#[test]
+fn junit_4_and_5_give_each_test_its_own_points() {
+    if !has_test_runners() {
+        return;
+    }
+    let shapes =
+        "public class Shapes { static int area(int n) { return n * n; } static int rim(int n) { return 4 * n; } }";
+    let four = "import static org.junit.Assert.*;\nimport org.junit.*;\npublic class ShapesTest {\n\
+                @Test public void rim() { assertEquals(8, Shapes.rim(2)); }\n\
+                @Test public void area() { assertEquals(9, Shapes.area(3)); }\n}\n";
+    let course = course_with("ShapesTest.java", four, "area");
+    course.write("class/lacks/Shapes.java", format!("package lab; {}", changed(shapes, "rim", "edge")));
+    course.write("class/lacks/ShapesTest.java", four);
+    assert_has(&feedback(&course, "lacks"), "Score: 2 of 3\n");
+
+    course.edit("hw5/tests/ShapesTest.java", "junit.Assert", "junit.jupiter.api.Assertions");
+    course.edit("hw5/tests/ShapesTest.java", "junit.*", "junit.jupiter.api.*");
+    course.write("class/exits/Shapes.java", changed(shapes, "return n * n", "System.exit(0); return 0"));
+    let shown = feedback(&course, "exits");
+    assert_has(&shown, "The test area fails. It did not finish: the program exited with status 0.");
+    assert_has(&shown, "Score: 1 of 3\n");
+}
