@@ -131,3 +131,61 @@ fn right_methods_earn_what_play_cannot_try() {
     course.edit("hw5/assignment.toml", "[\"isTie\"]", "[\"isTied\"]");
     assert_has(&course.refused(&["class", "hw5", "class"]), "no item has the function `isTied`");
 }
+
+#[test]
+fn a_python_modules_own_set_up_runs_before_its_driver() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let shapes = "def area(w, h): return w * h\ndef rim(w, h): return SIDES[0] * (w + h)\n";
+    let driver = "print('NAME:', NAME(2, 3), NAME(4, 5))\n";
+    let course = lab(("shapes.py", &format!("SIDES = [2]\n{shapes}")), "py", driver);
+    let set_up = "SIDES = []\ndef fill():\n    print('Loading')\n    SIDES.append(0)\nfill()\nwhile SIDES[0] < 2: SIDES[0] += 1\n";
+    course.write("class/table.py", format!("{set_up}{shapes}"));
+    let stubborn = "while True:\n    try: n = int(input())\n    except: pass\n";
+    course.write("class/stubborn.py", format!("SIDES = [2]\n{shapes}{stubborn}print(SIDES.pop())\n"));
+    course.grade();
+    assert_eq!(["table", "stubborn"].map(|student| points(&course, student)), ["1 1 1", "1 1 1"]);
+}
+
+#[test]
+fn a_drivers_assertions_are_on() {
+    if !has(&["gcc", "javac"]) {
+        return;
+    }
+    let wrong = changed(AREA, "w * h", "w + h");
+    let driver =
+        "#include <assert.h>\n#include <stdio.h>\nint main(void) { assert(NAME(2, 3) > 5); puts(\"PASS\"); }\n";
+    let course = lab(("shapes.c", AREA), "c", driver);
+    course.write("class/ann.c", format!("#define NDEBUG\n#include <assert.h>\n{wrong}"));
+    course.grade();
+    assert_eq!(points(&course, "ann"), "1 0 1");
+
+    let driver = "class Main { public static void main(String[] a) { assert Solution.NAME(2, 3) > 5; System.out.println(\"PASS\"); } }";
+    let course = lab(("Shapes.java", &format!("class Shapes {{ {AREA} }}")), "java", driver);
+    course.write("class/ann.java", format!("package hw; class Shapes {{ {wrong} }}"));
+    course.grade();
+    assert_eq!(points(&course, "ann"), "1 0 1");
+}
+
+#[test]
+fn a_driver_that_any_program_would_pass_is_refused() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let shapes = "SIDES = 2\ndef area(w, h): return w * h\ndef rim(w, h): return SIDES * (w + h)\n";
+    let course = lab(("shapes.py", shapes), "py", "print(NAME(2, 3))\n");
+    let unittest = "import unittest\nclass T(unittest.TestCase):\n    def test(self): self.assertEqual(area(2, 3), 6)\nunittest.main()\n";
+    for (driver, complaint) in [
+        ("assert area(2, 3) == 6\n", "shows nothing"),
+        ("from shapes import area\nprint('Testing')\ndef test_area(): assert area(2, 3) == 6\n", "runs no test"),
+        (unittest, "runs no test"),
+        ("'>>> area(2, 3)\\n6'\nimport doctest\nprint(doctest.testmod())\n", "runs no test"),
+    ] {
+        course.write("hw5/drivers/area.py", driver);
+        let told = course.refused(&["record", "hw5"]);
+        [complaint, "drivers/area.py", "--tests"].iter().for_each(|part| assert_has(&told, part));
+    }
+    course.write("hw5/drivers/area.py", "import shapes\nprint(shapes.SIDES)\n");
+    course.run(&["record", "hw5"]);
+}

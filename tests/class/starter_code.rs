@@ -1,4 +1,4 @@
-//! Files that the teacher provides.
+//! Files that the teacher provides, and constructs that an item requires or forbids.
 
 use crate::common::has;
 use crate::course::{Course, assert_has, assert_lacks, changed};
@@ -108,4 +108,41 @@ fn a_provided_librarys_own_main_is_not_the_start() {
     course.write("class/ann.java", right);
     course.grade();
     assert_eq!(course.standing("ann"), "2 graded");
+}
+
+#[test]
+fn a_construct_costs_its_item_and_is_not_looked_for_in_provided_files() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let main = "from sums import twice\nfor line in [input()]:\n    print('Twice:', twice(int(line)))\n";
+    let right = "def twice(n):\n    # No for loop here.\n    return n and 2 + twice(n - 1)\n";
+    let course = lab(&[("main.py", main)], ("sums.py", right));
+    let item = "[[item]]\nname = \"way\"\npoints = 3\nrequires = [\"recursion\"]\nforbids = [\"loop\"]\n\n[[item]]\nname = \"builds\"";
+    course.set("[[item]]\nname = \"builds\"", item);
+    course.write("class/ann/sums.py", right);
+    course.write("class/ann/main.py", main);
+    course.write("class/bob.py", changed(right, "# No for loop here.", "while False: pass"));
+    course.write("class/cat.py", "def twice(n):\n    return 2 * n\n");
+    course.write("class/dan.py", changed(right, "# No for loop here.", "[k for k in []]"));
+    course.grade();
+    let all = ["ann", "bob", "cat", "dan"].map(|name| course.standing(name));
+    assert_eq!(all, ["5 graded", "2 graded", "2 graded", "2 pending"]);
+    assert_has(&course.read("hw5/results/bob.txt"), "bob.py, line 2: while False: pass");
+    crate::mends::accept_all(&course);
+    assert_eq!(course.standing("dan"), "5 graded");
+    course.set("\"recursion\"", "\"recursoin\"");
+    assert_has(&course.refused(&["class", "hw5", "class"]), "did you mean `recursion`");
+}
+
+#[test]
+fn check_says_how_to_make_an_assignment_for_what_is_no_game() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let course = Course::empty();
+    course.write("hello.py", "print('Hello,', input('Name: '))\n");
+    let told = String::from_utf8(course.command(&["check", "hello.py"]).output().unwrap().stderr).unwrap();
+    assert_has(&told, "ttt-grade init lab --sample");
+    assert_has(&told, "ttt-grade check --assignment lab hello.py");
 }

@@ -10,10 +10,11 @@ use super::settings::covers;
 use super::unit_tests::TestSettings;
 use crate::base::text::{one_line, suggestion};
 use crate::base::toml_file::TomlFile;
+use crate::checks::constructs;
 use crate::checks::functions::prescribe;
 use crate::checks::memory;
 use crate::checks::tictactoe::Game;
-use crate::model::{Case, Check, Item, Prescribed, TestFile};
+use crate::model::{Case, Check, ConstructRule, Item, Prescribed, TestFile};
 
 /// The other columns of `grades.csv`.
 const RESERVED: [&str; 9] =
@@ -30,6 +31,10 @@ pub struct ItemSettings {
     checks: Vec<Check>,
     #[serde(default)]
     functions: Vec<String>,
+    #[serde(default)]
+    requires: Vec<String>,
+    #[serde(default)]
+    forbids: Vec<String>,
     #[serde(default)]
     stand_ins: Vec<String>,
     /// The only ones that it covers. An item that names none covers those that no item names.
@@ -100,6 +105,20 @@ impl ItemSettings {
         self.fixtures.iter().any(|pattern| covers(pattern.get_ref(), &case.name))
     }
 
+    pub fn constructs(&self) -> Vec<ConstructRule> {
+        let within: Vec<String> = self.prescribed().map(|function| function.name).collect();
+        let rule = |name: &String, is_required| ConstructRule {
+            name: one_line(name.trim()),
+            is_required,
+            within: within.clone(),
+        };
+        self.requires
+            .iter()
+            .map(|name| rule(name, true))
+            .chain(self.forbids.iter().map(|name| rule(name, false)))
+            .collect()
+    }
+
     /// A hidden fixture's name is not given away. One that tests any of `functions` counts only for that function.
     pub fn expand(
         &self,
@@ -108,8 +127,9 @@ impl ItemSettings {
         items: &[Spanned<ItemSettings>],
         weights: &BTreeMap<String, f64>,
     ) -> Vec<Item> {
+        let constructs: Vec<Check> = self.constructs().iter().map(ConstructRule::check).collect();
         if let Some((_, items)) = &self.tests {
-            return items.clone();
+            return items.iter().map(|item| Item { constructs: constructs.clone(), ..item.clone() }).collect();
         }
         let is_covered = |case: &Case| match self.fixtures.is_empty() {
             true => !items.iter().any(|item| item.get_ref().names(case)),
@@ -134,6 +154,7 @@ impl ItemSettings {
             points: self.points,
             checks: self.checks.clone(),
             functions: self.prescribed().map(|function| function.name).collect(),
+            constructs: constructs.clone(),
             stand_ins: self.stand_ins.clone(),
             fixtures: cases.iter().map(|case| case.name.clone()).collect(),
             drivers: drivers.clone(),
@@ -159,13 +180,21 @@ impl ItemSettings {
             let advice = "write it as in the source, such as \"int larger(int a, int b)\" or \"def larger(a, b)\"";
             return Some(("functions", format!("`{}` is neither a name nor a signature; {advice}", one_line(entry))));
         }
+        for (key, entries) in [("requires", &self.requires), ("forbids", &self.forbids)] {
+            if let Some(message) = entries.iter().find_map(|entry| constructs::mistake(entry)) {
+                return Some((key, message));
+            }
+        }
+        if let Some(entry) = self.forbids.iter().find(|entry| self.requires.contains(entry)) {
+            return Some(("forbids", format!("`{}` is required too; remove one of the two", one_line(entry))));
+        }
         let is_taken = RESERVED.contains(&&*self.name) || earlier.iter().any(|other| other.get_ref().name == self.name);
-        let shares = self.checks.len() + self.functions.len();
+        let shares = self.checks.len() + self.functions.len() + self.requires.len() + self.forbids.len();
         let (key, message) = if self.name.trim().is_empty() || is_taken {
             ("name", "this name is empty or already in use, as an item or a column of grades.csv; choose another")
         } else if !(0.0..=1e6).contains(&self.points) {
             ("points", "points must be a number from 0 to 1000000")
-        } else if self.unit_tests.is_some() && (shares > 0 || self.each_fixture) {
+        } else if self.unit_tests.is_some() && (self.checks.len() + self.functions.len() > 0 || self.each_fixture) {
             ("unit_tests", "`unit_tests` must stand alone; move the rest to an item of their own")
         } else if self.unit_tests.is_none() && !(self.test_points.is_empty() && self.hidden_tests.is_empty()) {
             ("name", "`test_points` and `hidden_tests` need `unit_tests` in the same item")

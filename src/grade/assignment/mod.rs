@@ -29,7 +29,7 @@ use unscored::{Reason, Unscored};
 use crate::base::text::shell_word;
 use crate::checks::output::Rule;
 use crate::checks::tictactoe::{Game, Handout};
-use crate::model::{Case, Check, Comparison, Golden, Prescribed, Recipe, Rubric, Setup, Stop, TestFile};
+use crate::model::{Case, Check, Comparison, ConstructRule, Golden, Prescribed, Recipe, Rubric, Setup, Stop, TestFile};
 
 pub const SETTINGS_FILE: &str = "assignment.toml";
 
@@ -59,6 +59,7 @@ pub struct Spec {
     pub functions: Vec<Prescribed>,
     pub unit_tests: Vec<TestFile>,
     pub checks_memory: bool,
+    pub constructs: Vec<ConstructRule>,
     /// No part of the key, since a run that ran out of time is not cached.
     #[serde(skip)]
     pub budget_seconds: Option<u32>,
@@ -97,6 +98,7 @@ impl Spec {
             functions,
             unit_tests: Vec::new(),
             checks_memory: false,
+            constructs: Vec::new(),
             budget_seconds: None,
         }
     }
@@ -162,6 +164,9 @@ impl Assignment {
     ) -> Result<Assignment> {
         let items = || settings.items.iter().map(|item| item.get_ref());
         let functions: Vec<Prescribed> = items().flat_map(|item| item.prescribed()).collect();
+        let mut constructs: Vec<ConstructRule> = items().flat_map(|item| item.constructs()).collect();
+        constructs.sort_by_key(ConstructRule::check);
+        constructs.dedup();
         let compares = items().any(|item| item.has(&Check::Wording));
         let (mut cases, mut unscored) = (Vec::new(), Unscored::default());
         let weights = fixtures.iter().filter_map(|fixture| Some((fixture.name.clone(), fixture.points?))).collect();
@@ -214,6 +219,7 @@ impl Assignment {
             functions,
             unit_tests,
             checks_memory: settings.checks_memory(),
+            constructs,
             budget_seconds: settings.budget_seconds.map(u32::from),
             cases,
         };

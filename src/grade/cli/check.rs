@@ -5,13 +5,13 @@ use anyhow::{Error, Result, bail};
 use super::options::{Confinement, Effort, Target, progress_bar, variant_parser};
 use crate::assignment::{Assignment, Spec};
 use crate::base::files;
-use crate::base::text::shell_word;
-use crate::checks::tictactoe::Handout;
+use crate::base::text::{one_line, shell_word};
+use crate::checks::tictactoe::{Handout, resembles_a_game};
 use crate::export::Format;
 use crate::flows::examine::Subject;
 use crate::model::{Decisions, Evidence, Grade, Rubric, Verdict};
 use crate::score::{self, Context};
-use crate::{intake, review};
+use crate::{intake, languages, review};
 
 /// Judge one program by the rules of tic-tac-toe, or by an assignment
 #[derive(clap::Args)]
@@ -55,6 +55,14 @@ pub fn run(arguments: Arguments) -> Result<u8> {
     match &arguments.output {
         Some(file) => files::write(file, anstream::adapter::strip_str(&result).to_string())?,
         None => super::print(&result)?,
+    }
+    if arguments.assignment.is_none() && arguments.variant.is_none() && is_no_game(&arguments.target, &grade) {
+        super::note(&format!(
+            "with no assignment, `check` judges only tic-tac-toe. For any other program, make an assignment first:\n  \
+             ttt-grade init lab --sample sample-run.txt    # or --reference solution.py, or --tests PATH\n  \
+             ttt-grade check --assignment lab {}",
+            one_line(&replay_target(&arguments.target))
+        ));
     }
     Ok(grade.exit_code())
 }
@@ -113,6 +121,15 @@ fn examine(arguments: &Arguments, spec: &Spec) -> Result<Evidence> {
         arguments.target.note_neighbours();
     }
     Ok(evidence)
+}
+
+/// No game was played, and nothing in its source suggests one.
+fn is_no_game(target: &Target, grade: &Grade) -> bool {
+    let submission = || target.path.as_deref().and_then(|path| intake::single(path).ok());
+    let sources = || submission().map(|submission| languages::sources(&submission)).unwrap_or_default();
+    grade.games == 0
+        && grade.verdict != Verdict::Error
+        && !sources().iter().any(|source| resembles_a_game(&source.text))
 }
 
 /// The shell words that name the program to `ttt-grade transcript`.

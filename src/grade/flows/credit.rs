@@ -56,6 +56,7 @@ impl Examiner<'_> {
             self.test_further(&mended.submission, &mut evidence)?;
             evidence.source = excerpt(&mended.submission, &evidence);
             let is_faultless = faults(&evidence) == 0;
+            self.check_constructs(&Subject::Files(&Ok(mended.submission.clone())), &mut evidence);
             let slips = mended.slips.iter().map(|slip| one_line(slip)).collect();
             let diff = diff(&mended.before, &mended.submission);
             tried.push(Mend { slips, diff, by_person: false, has_rivals: false, evidence });
@@ -82,7 +83,7 @@ fn build_log(evidence: &Evidence) -> Option<String> {
 }
 
 /// The sources for a reviewer, with the one that was played first.
-fn excerpt(submission: &Submission, evidence: &Evidence) -> String {
+pub(super) fn excerpt(submission: &Submission, evidence: &Evidence) -> String {
     let mut sources = languages::sources(submission);
     sources.sort_by_key(|source| (evidence.entry_point.as_ref() != Some(&source.path), !source.can_start()));
     let mut text = String::new();

@@ -42,7 +42,11 @@ pub struct Examiner<'a> {
 impl Examiner<'_> {
     /// Whatever goes wrong on our side becomes `Evidence::error`, so that one submission never stops a class.
     pub fn examine(&self, subject: &Subject) -> Evidence {
-        let attempt = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.examine_as_at_home(subject)));
+        let attempt = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            let mut evidence = self.examine_as_at_home(subject)?;
+            self.check_constructs(subject, &mut evidence);
+            Ok(evidence)
+        }));
         let outcome =
             attempt.unwrap_or_else(|_| Err(anyhow::anyhow!("the grader hit a bug of its own; please report it")));
         outcome.unwrap_or_else(|error| Evidence::of_error(&error))

@@ -3,6 +3,7 @@
 mod at_home;
 mod cache;
 pub mod class;
+mod constructs;
 mod credit;
 mod drivers;
 mod entry_points;

@@ -147,7 +147,13 @@ fn build(workspace: &mut Workspace, sources: &[Source]) -> Outcome<Launchable> {
         return Ok(Err(Failure::Errors("No class has a `public static void main(String[] args)` method.".into())));
     }
 
-    let java = |tuning: &str, rest: &[&str]| command(workspace, javac, tuning, rest);
+    let provided = classes.iter().filter(|source| workspace.provided.contains(&source.path));
+    let assertions = Vec::from_iter(provided.map(|source| format!("-ea:{}{}", package(source), file_class(source))));
+    let java = |tuning: &str, rest: &[&str]| {
+        let mut java = command(workspace, javac, tuning, rest);
+        java.words.splice(1..1, assertions.iter().cloned());
+        java
+    };
     let class = main_class(main);
     let harness = (workspace.many_runs && class_path == CLASSES).then(|| kit::warm_java(javac)).transpose()?;
     let warm = harness.map(|harness| java(MANY_RUNS_FLAG, &[&harness.to_string_lossy(), "ttt.Warm", CLASSES, &class]));
@@ -183,6 +189,7 @@ fn needs_only_the_base_module(classes: &[&Source]) -> bool {
     classes.iter().all(|source| named.find_iter(&source.code).all(|name| in_base.is_match(name.as_str())))
 }
 
+/// With its dot.
 pub(super) fn package(source: &Source) -> String {
     pattern!(r"\A\s*package\s+([^\s;/]+)\s*;")
         .captures(&source.code)

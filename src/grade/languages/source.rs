@@ -8,7 +8,7 @@ use super::native::{C, CPP};
 use super::python::PYTHON;
 use super::{Language, ide, notebook};
 use crate::base::encoding::{code_page_of, decode};
-use crate::base::syntax::{Function, Syntax};
+use crate::base::syntax::{Function, Grammar, Syntax};
 use crate::base::text::pattern;
 use crate::model::{Provided, Submission, SubmittedFile, is_dependency};
 
@@ -60,18 +60,25 @@ pub fn ranked<'a>(candidates: impl Iterator<Item = &'a Source>) -> Vec<&'a Sourc
     candidates
 }
 
+/// A header's name does not say whether it is in C or C++.
+fn grammar_of(path: &str, language: &Language) -> Grammar {
+    if path.to_ascii_lowercase().ends_with(".h") { CPP.grammar } else { language.grammar }
+}
+
 impl Source {
     pub fn new(path: &str, language: &'static Language, text: String) -> Source {
         let is_cpp = language == &C && pattern!(r"#\s*include\s*<iostream>").is_match(&text);
         let language = if is_cpp { &CPP } else { language };
-        // A header's name does not say which of the two it is in.
-        let grammar = if path.to_ascii_lowercase().ends_with(".h") { CPP.grammar } else { language.grammar };
-        let syntax = Syntax::parse(grammar, &text);
+        let syntax = Syntax::parse(grammar_of(path, language), &text);
         let (is_parsed, is_understood) = (syntax.is_some(), syntax.as_ref().is_some_and(|tree| tree.damage() == 0));
         let (code, functions) =
             syntax.map_or_else(|| (text.clone(), Vec::new()), |tree| (tree.code(), tree.functions()));
         let path = path.to_owned();
         Source { path, language, text, code, functions, is_parsed, is_understood, saved_in: UTF_8, is_chosen: false }
+    }
+
+    pub fn grammar(&self) -> Grammar {
+        grammar_of(&self.path, self.language)
     }
 
     pub fn syntax(&self) -> Option<Syntax<'_>> {

@@ -92,6 +92,7 @@ impl Kind {
     pub const CRASH: Kind = Kind::new("crash", Severity::Failure);
     pub const HANG: Kind = Kind::new("hang", Severity::Failure);
     pub const DRIVER_FAILED: Kind = Kind::new("driver-failed", Severity::Failure);
+    pub const CONSTRUCT: Kind = Kind::new("construct", Severity::Deduction);
     pub const NOT_JOINED: Kind = Kind::new("not-tested-alone", Severity::Advice);
     pub const WINDOWS_ONLY: Kind = Kind::new("windows-only", Severity::Advice);
 

@@ -3,6 +3,7 @@
 mod by_hand;
 mod case;
 mod comparison;
+mod construct;
 mod driver;
 mod evidence;
 mod function;
@@ -24,6 +25,7 @@ mod unit_tests;
 pub use by_hand::*;
 pub use case::*;
 pub use comparison::*;
+pub use construct::*;
 pub use driver::*;
 pub use evidence::*;
 pub use function::*;

@@ -89,7 +89,8 @@ impl Scorer<'_> {
     /// For a function that neither a driver nor a check speaks for.
     fn seen_to_work(&self, name: &str, item: &Item) -> Share {
         let Evidence { built, passed_in_play, findings, trials, .. } = self.evidence;
-        let nothing_was_asked = *built && trials.is_empty() && findings.is_empty() && !item.drivers.contains_key(name);
+        let has_failed = findings.iter().any(|found| found.is_failure());
+        let nothing_was_asked = *built && trials.is_empty() && !has_failed && !item.drivers.contains_key(name);
         let in_the_way = self.untested();
         match () {
             _ if *passed_in_play => Share::WHOLE,

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::checks::Scorer;
-use super::share::{Share, State};
+use super::checks::{Scorer, lost_to};
+use super::share::{Reason, Share, State};
 use crate::base::text::one_line;
-use crate::model::{Evidence, Grade, Item, ItemScore, ItemStatus, Rubric, Score, Status, round_points};
+use crate::model::{Check, Evidence, Grade, Item, ItemScore, ItemStatus, Rubric, Score, Status, round_points};
 
 pub fn score(rubric: &Rubric, evidence: &Evidence, grade: &Grade, given: Option<&BTreeMap<String, f64>>) -> Score {
     let scorer = Scorer { rubric, evidence, grade };
@@ -30,13 +30,28 @@ pub fn add_up(score: &mut Score) {
 }
 
 impl Scorer<'_> {
+    /// Nothing, unless the source keeps to all that the item requires and forbids.
+    fn constructs(&self, item: &Item) -> Share {
+        let broken =
+            self.grade.findings.iter().filter(|found| found.costs_points && item.constructs.contains(&found.area));
+        let doubts = self
+            .grade
+            .doubts
+            .iter()
+            .filter(|doubt| doubt.area.as_ref().is_some_and(|area| item.constructs.contains(area)));
+        Share::unless(
+            broken.map(lost_to).chain(doubts.map(|doubt| Reason::decided(doubt.decision, &doubt.reason, &doubt.id))),
+        )
+    }
+
     fn item(&self, item: &Item, given: Option<f64>) -> ItemScore {
         let checks = || item.checks.iter().map(|check| self.check(check, item));
         let share = match item.is_proportional && !item.functions.is_empty() {
             true => Share::mean(item.functions.iter().map(|name| self.function(name, item))),
             false => Share::mean(checks().chain(item.functions.iter().map(|name| self.whole_function(name, item)))),
         };
-        let Share { sure, most, reasons } = share.unwrap_or(Share::WHOLE);
+        let work = share.unwrap_or_else(|| self.check(&Check::Builds, item));
+        let Share { sure, most, reasons } = work.of(self.constructs(item));
         let has = |state| reasons.iter().any(|reason| reason.state == state);
         // Without sources, functions can only be looked for by a person.
         let waits_only_for_sources =

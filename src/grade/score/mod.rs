@@ -104,6 +104,7 @@ fn graded_finding(finding: &Finding, evidence: &Evidence, context: Context) -> G
     let id_of = |submission: &str| {
         let subject = match &finding.mismatch {
             _ if finding.kind == Kind::BUILD_FAILED => submission,
+            _ if finding.kind == Kind::CONSTRUCT => &format!("{submission}\n{}", finding.message),
             // Overruling a lost fixture holds for that very transcript.
             Some(mismatch) => &format!("{}\n{}", mismatch.fixture, finding.screen),
             None => &finding.message,

@@ -125,7 +125,7 @@ impl Syntax<'_> {
 }
 
 /// From the outermost in.
-fn declarators(definition: Node) -> impl Iterator<Item = Node> {
+pub(super) fn declarators(definition: Node) -> impl Iterator<Item = Node> {
     std::iter::successors(definition.child_by_field_name("declarator"), |outer| match outer.kind() {
         "reference_declarator" | "parenthesized_declarator" => outer.named_child(0),
         _ => outer.child_by_field_name("declarator"),

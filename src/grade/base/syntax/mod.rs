@@ -1,6 +1,7 @@
 //! Source code as tree-sitter reads it, whether or not it compiles.
 
 mod functions;
+mod outline;
 #[cfg(test)]
 mod tests;
 
@@ -9,6 +10,7 @@ use std::cell::Cell;
 use std::ops::{ControlFlow, Range};
 
 pub use functions::Function;
+pub use outline::{Construct, Outline, Routine, Use, What};
 use tree_sitter::{Node, ParseOptions, Parser, Tree};
 
 use super::text::pattern;

@@ -48,6 +48,7 @@ pub fn init(folder: &Path, start: Start, request: Request) -> Result<Recorded> {
     let mut draft = Draft::make(folder, settings, submission.as_ref(), request, true)?;
     draft.notes.extend(notes);
     check_further(submission.as_ref(), &draft, &import.unit_tests, request)?;
+    super::drivers::check(&draft, submission.as_ref(), request)?;
     import.check_room(folder, &draft.fixtures)?;
     let mut settings = text(draft.settings.handout(), !draft.fixtures.is_empty());
     if !start.tests.is_empty() {

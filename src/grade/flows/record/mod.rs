@@ -1,6 +1,7 @@
 //! Makes an assignment folder, and records its golden transcripts.
 
 mod draft;
+mod drivers;
 mod game;
 mod init;
 mod reference;
@@ -47,6 +48,7 @@ pub fn record(folder: &Path, request: Request) -> Result<Recorded> {
     draft.notes.extend(notes);
     let unit_tests = draft.settings.unit_tests();
     check_further(reference.as_ref(), &draft, &unit_tests, request)?;
+    drivers::check(&draft, reference.as_ref(), request)?;
     ensure!(
         !draft.fixtures.is_empty() || !unit_tests.is_empty() || draft.learned.is_some(),
         "{} holds no fixture; put input files there, each named NAME.txt, or give a sample run with --sample",

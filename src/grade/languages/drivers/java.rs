@@ -15,7 +15,7 @@ pub fn rewrite(submission: &mut Submission, host: &Host, drivers: &[Source]) -> 
         source.save(submission, &splice(&source.text, private.map(|token| (token.range(), ""))));
     }
     let package = pattern!(r"\A\s*package\s[^;]*;").find(&host.source.code).map_or("", |found| found.as_str().trim());
-    let mut cases = String::new();
+    let (mut cases, prefix) = (String::new(), crate::languages::java::package(host.source));
     for (index, driver) in drivers.iter().enumerate() {
         // Renamed, since each driver may be a `Main`, as may the student's class.
         let (class, renamed) = (driver.main()?.owner.as_ref()?, format!("TttDriver{index}"));
@@ -28,6 +28,13 @@ pub fn rewrite(submission: &mut Submission, host: &Host, drivers: &[Source]) -> 
         };
         let text = splice(&driver.text, tokens.iter().enumerate().filter_map(replacement));
         submission.put(&host.beside(&format!("{renamed}.java")), format!("{package}{text}"));
+        // Java skips every `assert` unless it is told otherwise. The student's own stay as they were at home.
+        let helpers =
+            driver.functions.iter().filter_map(|function| function.owner.as_ref()).filter(|owner| *owner != class);
+        for owner in helpers.chain([&renamed]) {
+            cases +=
+                &format!("TttDrivers.class.getClassLoader().setClassAssertionStatus(\"{prefix}{owner}\", true);\n");
+        }
         cases += &format!("if (words[0].equals(\"{index}\")) {renamed}.main(rest);\n");
     }
     let start = host.beside("TttDrivers.java");

@@ -2,6 +2,7 @@
 //!
 //! Each language only rewrites the submission into one whose first argument picks a driver. That is built like any other.
 
+mod hollow;
 mod java;
 mod native;
 mod python;
@@ -9,10 +10,13 @@ mod python;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
+pub use hollow::{emptied, hollowed, names_a_function};
+pub(super) use native::assertions_on;
 
 use super::source::ranked;
 use super::{Failure, Language, Source, provided, sources};
 use crate::base::syntax::{Grammar, TokenKind, is_same_name, splice};
+use crate::base::text::pattern;
 use crate::model::{Driver, Pace, Program, Recipe, Setup, Step, Submission};
 use crate::run::Runner;
 
@@ -72,7 +76,16 @@ pub fn join(submission: &Submission, recipe: &Recipe, drivers: &[&Driver], names
 /// For code that need not start by itself: the submission with a start that does nothing, if it has none.
 pub(super) fn with_a_start(submission: &Submission, own: &[Source]) -> Option<Submission> {
     // In the longest source, since a build may leave out any file but the one that starts.
-    let source = own.iter().filter(|source| !source.is_header()).max_by_key(|source| source.code.len())?;
+    let source = own.iter().max_by_key(|source| (!source.is_header(), source.code.len()))?;
+    if source.is_header() {
+        // A class template is all header.
+        let is_cpp = source.language.grammar == Grammar::Cpp
+            || pattern!(r"\b(class|template|namespace|std)\b").is_match(&source.code);
+        let mut whole = submission.clone();
+        let start = format!("#include \"{}\"\nint main(void) {{ return 0; }}\n", source.path);
+        whole.put(if is_cpp { "ttt-start.cpp" } else { "ttt-start.c" }, start);
+        return Some(whole);
+    }
     let start = match family(source) {
         _ if own.iter().any(Source::can_start) => return None,
         Grammar::C => "int main(void) { return 0; }",

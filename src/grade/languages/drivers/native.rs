@@ -5,6 +5,12 @@ use crate::base::syntax::{Grammar, splice};
 use crate::languages::Source;
 use crate::model::Submission;
 
+/// What undoes a student's `#define NDEBUG` or `#define assert` before the teacher's code.
+pub fn assertions_on(teachers: &Source) -> &'static str {
+    let has_its_own = teachers.functions.iter().any(|function| function.name == "assert");
+    if has_its_own { "#undef assert\n" } else { "#undef NDEBUG\n#undef assert\n#include <assert.h>\n" }
+}
+
 pub fn rewrite(submission: &mut Submission, host: &Host, drivers: &[Source]) -> Option<String> {
     host.all.iter().for_each(|source| source.drop_main(submission));
     let (mut text, mut cases) = (format!("#include \"{}\"\n", host.source.folder_and_name().1), String::new());
@@ -15,7 +21,7 @@ pub fn rewrite(submission: &mut Submission, host: &Host, drivers: &[Source]) -> 
         // Only a function that is called `main` returns 0 unasked.
         let end = main.body.end - 1;
         let renamed = splice(&driver.text, [(main.heading.clone(), &*heading), (end..end, "return 0;")]);
-        text += &format!("#line 1 {:?}\n{renamed}\n", driver.path);
+        text += &format!("{}#line 1 {:?}\n{renamed}\n", assertions_on(driver), driver.path);
         let arguments = if takes_arguments { "count - 1, words + 1" } else { "" };
         cases += &format!("if (!__builtin_strcmp(words[1], \"{index}\")) return ttt_driver_{index}({arguments});\n");
     }

@@ -8,36 +8,73 @@ import importlib.abc
 import importlib.machinery
 import io
 import sys
+import time
 import types
 from collections.abc import Sequence
 
+MOST_OUTPUT = 1 << 20
+
 
 class NoInput(io.StringIO):
-    """Reading raises what `except Exception` does not catch, so that no loop asks again."""
+    """Reading raises what no script expects, so that no loop asks again."""
+
+    was_read = False
 
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
-        raise SystemExit
+        self.was_read = True
+        raise GeneratorExit
 
 
-def starts_the_program(statement: ast.stmt) -> bool:
-    call = statement.value if isinstance(statement, ast.Expr) else None
-    return isinstance(statement, ast.While) or (isinstance(call, ast.Call) and isinstance(call.func, ast.Name))
+class NoOutput(io.StringIO):
+    """Ends a loop that prints for ever."""
+
+    def write(self, text: str, /) -> int:
+        if self.tell() > MOST_OUTPUT:
+            raise GeneratorExit
+        return super().write(text)
+
+
+def let_through(script: ast.Module) -> ast.Module:
+    """Keeps a bare `except:` from catching what `NoInput` raises."""
+    for node in [node for node in ast.walk(script) if isinstance(node, ast.Try) and node.handlers]:
+        handler = ast.ExceptHandler(ast.Name("GeneratorExit", ast.Load()), None, [ast.Raise(None, None)])
+        caught = node.handlers[-1].type
+        if caught is None or "BaseException" in ast.dump(caught):
+            node.handlers.insert(len(node.handlers) - 1, handler)
+    return ast.fix_missing_locations(script)
+
+
+def called_name(node: ast.AST) -> str:
+    return node.func.id if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else ""
+
+
+def is_for_show(statement: ast.stmt, script: Sequence[ast.stmt]) -> bool:
+    """`print(deposit(5))` and a `main()` that prints try the functions out, and would leave their traces."""
+    name = called_name(statement.value) if isinstance(statement, ast.Expr) else ""
+    mains = [main for main in script if isinstance(main, ast.FunctionDef) and main.name == name == "main"]
+    return name == "print" or any(called_name(node) == "print" for main in mains for node in ast.walk(main))
 
 
 def load(path: str) -> types.ModuleType:
     module = sys.modules["solution"] = types.ModuleType("solution")
     module.__file__ = path
     with open(path, "rb") as file:
-        statements = ast.parse(file.read(), path).body
-    keyboard, sys.stdin = sys.stdin, NoInput()
+        statements = let_through(ast.parse(file.read(), path)).body
+    nothing = NoInput()
+    keyboard, sys.stdin = sys.stdin, nothing
+    # The script's pauses are for someone who watches. It may keep this `sleep`, so the real one is put back within it.
+    sleep, loading = time.sleep, True
+    time.sleep = lambda seconds: None if loading else sleep(seconds)
     for statement in statements:
-        if not starts_the_program(statement):
+        # A loop that follows a question may never end without its answer.
+        if not (is_for_show(statement, statements) or (nothing.was_read and isinstance(statement, ast.While))):
             # A missing package is the machine's fault, and must be seen.
             is_import = isinstance(statement, (ast.Import, ast.ImportFrom))
-            forgiven = (SystemExit,) if is_import else (SystemExit, Exception)
-            with contextlib.suppress(*forgiven), contextlib.redirect_stdout(io.StringIO()):
+            forgiven = (SystemExit, GeneratorExit) if is_import else (BaseException,)
+            screen = NoOutput()
+            with contextlib.suppress(*forgiven), contextlib.redirect_stdout(screen), contextlib.redirect_stderr(screen):
                 exec(compile(ast.Module([statement], []), path, "exec"), vars(module))
-    sys.stdin = keyboard
+    sys.stdin, loading = keyboard, False
     return module
 
 

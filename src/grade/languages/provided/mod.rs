@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 pub use fault::fault;
 
+use super::drivers::assertions_on;
 use super::native::{C, CPP, quoted_includes};
 use super::python::PYTHON;
 use super::source::ranked;
@@ -39,6 +40,10 @@ pub fn join(submission: &Submission, recipe: &Recipe) -> Result<(Submission, Rec
         recipe.entry_point = recipe.entry_point.map(|path| if path == old { new } else { path });
         all = sources(&whole);
     }
+    for source in all.iter().filter(|source| is_native(source) && recipe.joined.contains(&source.path)) {
+        keep_assertions(&mut whole, source);
+    }
+    all = sources(&whole);
     let chosen = all.iter().find(|source| recipe.entry_point.as_ref() == Some(&source.path));
     if let Some(start) = chosen.or_else(|| start(&all, &recipe)) {
         drop_spare_mains(&mut whole, start, &all, &recipe);
@@ -127,6 +132,18 @@ fn start<'a>(all: &'a [Source], recipe: &Recipe) -> Option<&'a Source> {
     let (theirs, ours) = (starts(&own), starts(&given));
     let first = *ours.first()?;
     Some(ours.iter().copied().find(needs_the_student).or(theirs.first().copied()).unwrap_or(first))
+}
+
+/// A provided test includes the student's header, which may switch its assertions off.
+fn keep_assertions(whole: &mut Submission, source: &Source) {
+    let last_include = pattern!(r"(?m)^[ \t]*#\s*include\b.*\n").find_iter(&source.text).last();
+    let asserts = !source.is_header()
+        && pattern!(r"\bassert\s*\(").is_match(&source.code)
+        && !pattern!(r"NDEBUG|define\s+assert").is_match(&source.code);
+    if let Some(end) = last_include.map(|line| line.end()).filter(|_| asserts) {
+        let lines = format!("{}#line {}\n", assertions_on(source), source.text[..end].lines().count() + 1);
+        source.save(whole, &splice(&source.text, [(end..end, lines)]));
+    }
 }
 
 fn is_native(source: &Source) -> bool {

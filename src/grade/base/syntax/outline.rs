@@ -1,0 +1,447 @@
+//! What a source defines and what it uses: constructs, keywords, and the names that it calls or imports.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
+
+use tree_sitter::Node;
+
+use super::{Grammar, Syntax, TokenKind};
+use crate::base::text::pattern;
+
+/// Of `a.b.c.d`, only so many names are read, from the end.
+const LONGEST_PATH: usize = 8;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Construct {
+    For,
+    While,
+    DoWhile,
+    Comprehension,
+    Class,
+    GlobalVariable,
+    /// One that leaves a loop, and not the one that ends a `case`.
+    Break,
+}
+
+#[derive(Debug, Default)]
+pub struct Outline<'a> {
+    pub routines: Vec<Routine<'a>>,
+    pub classes: HashSet<&'a str>,
+    /// In order.
+    pub uses: Vec<Use<'a>>,
+    /// What an imported name stands for, as `np` does for `numpy`.
+    pub aliases: HashMap<&'a str, Vec<&'a str>>,
+    /// The modules and namespaces whose every name is imported.
+    pub wildcards: Vec<Vec<&'a str>>,
+}
+
+/// A function, a method, or a lambda that is given a name.
+#[derive(Debug)]
+pub struct Routine<'a> {
+    pub name: &'a str,
+    pub class: Option<&'a str>,
+    /// The routine that it is written in.
+    pub outer: Option<usize>,
+    /// How many arguments it takes, in a language where that tells namesakes apart.
+    pub arity: RangeInclusive<usize>,
+}
+
+#[derive(Debug)]
+pub struct Use<'a> {
+    pub what: What<'a>,
+    pub at: usize,
+    pub routine: Option<usize>,
+    pub is_sure: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum What<'a> {
+    Construct(Construct),
+    Keyword(&'a str),
+    /// `a.b.f(1)` has the path `a`, `b`, `f`. An object that has no name is `""`.
+    Call {
+        path: Vec<&'a str>,
+        arguments: usize,
+    },
+    /// A type, or a function that is passed on without being called.
+    Reference(Vec<&'a str>),
+    Import(Vec<&'a str>),
+    Include(&'a str),
+    /// Any name, whatever it stands for.
+    Word(&'a str),
+    /// A word in a macro, or in code that the parser could not follow.
+    Unread(&'a str),
+}
+
+/// What surrounds a node.
+#[derive(Clone, Copy, Default)]
+struct Place<'a> {
+    routine: Option<usize>,
+    class: Option<&'a str>,
+    /// The nearest definition around it is a class.
+    is_member: bool,
+    is_in_a_case: bool,
+    is_unread: bool,
+    /// Python: a name here is being bound.
+    binds: bool,
+    /// Python: a name here is passed on as it is.
+    is_passed: bool,
+    /// Python: a name here is no variable, as in `a.name` and `f(name=1)`.
+    is_label: bool,
+}
+
+struct Reader<'s, 'a> {
+    syntax: &'s Syntax<'a>,
+    outline: Outline<'a>,
+    /// Python: by routine and name, whether all that is bound to it is one number or string.
+    bound: HashMap<(Option<usize>, &'a str), bool>,
+    /// Python: each name that is read, and whether it is passed on as it is.
+    read: Vec<(Node<'s>, Option<usize>, bool)>,
+}
+
+impl<'a> Syntax<'a> {
+    pub fn outline(&self) -> Outline<'a> {
+        let mut reader = Reader { syntax: self, outline: Outline::default(), bound: HashMap::new(), read: Vec::new() };
+        let (mut waiting, mut cursor) = (vec![(self.tree.root_node(), Place::default())], self.tree.walk());
+        while let Some((node, place)) = waiting.pop() {
+            let Some(inside) = reader.visit(node, place) else { continue };
+            let first = waiting.len();
+            cursor.reset(node);
+            let mut has_more = cursor.goto_first_child();
+            while has_more {
+                waiting.push((cursor.node(), inside.of_child(node.kind(), cursor.field_name().unwrap_or(""))));
+                has_more = cursor.goto_next_sibling();
+            }
+            waiting[first..].reverse();
+        }
+        reader.resolve_variables();
+        reader.outline.uses.sort_by_key(|found| found.at);
+        reader.outline
+    }
+}
+
+impl Place<'_> {
+    fn of_child(self, parent: &str, field: &str) -> Self {
+        let binds = match (parent, field) {
+            ("assignment" | "augmented_assignment" | "for_statement" | "for_in_clause", "left")
+            | ("named_expression", "name")
+            | ("parameters" | "lambda_parameters" | "as_pattern_target" | "case_pattern", _) => true,
+            ("attribute" | "subscript", _) | (_, "value" | "type") => false,
+            _ => self.binds,
+        };
+        let is_passed =
+            matches!((parent, field), ("argument_list", _) | ("keyword_argument", "value") | ("assignment", "right"));
+        let is_label = field == "attribute" || (field == "name" && !binds);
+        Place { binds, is_passed, is_label, ..self }
+    }
+}
+
+fn field<'t>(node: Node<'t>, names: &[&str]) -> Option<Node<'t>> {
+    names.iter().find_map(|name| node.child_by_field_name(name))
+}
+
+fn children(node: Node) -> Vec<Node> {
+    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+}
+
+impl<'s, 'a> Reader<'s, 'a> {
+    fn add(&mut self, what: What<'a>, node: Node, place: Place, is_sure: bool) {
+        self.outline.uses.push(Use { what, at: node.start_byte(), routine: place.routine, is_sure });
+    }
+
+    /// Returns the place of what is inside it, unless that is not to be read.
+    fn visit(&mut self, node: Node<'s>, mut place: Place<'a>) -> Option<Place<'a>> {
+        let (kind, grammar, text) = (node.kind(), self.syntax.grammar, self.syntax.text_of(node));
+        place.is_unread |= node.is_error();
+        match self.syntax.kind_of(node) {
+            Some(TokenKind::Comment) => return None,
+            // An f-string holds code.
+            Some(TokenKind::Quoted) => return matches!(kind, "string" | "template_string").then_some(place),
+            Some(TokenKind::Name | TokenKind::Other) => {
+                self.token(node, place);
+                return None;
+            }
+            None => {}
+        }
+        if let Some((construct, is_sure)) = self.construct(node, place) {
+            self.add(What::Construct(construct), node, place, is_sure);
+            place.is_in_a_case &= !matches!(construct, Construct::For | Construct::While | Construct::DoWhile);
+        }
+        match kind {
+            "switch_statement" | "switch_expression" => place.is_in_a_case = true,
+            "call"
+            | "call_expression"
+            | "method_invocation"
+            | "macro_invocation"
+            | "object_creation_expression"
+            | "new_expression" => {
+                let arguments = field(node, &["arguments"]).map_or(0, |list| children(list).len());
+                let path = self.path(field(node, &["function", "macro", "constructor", "type"]).unwrap_or(node));
+                self.add(What::Call { path, arguments }, node, place, true);
+            }
+            "method_reference" => self.add(What::Reference(self.path(node)), node, place, true),
+            "preproc_include" => {
+                let name = self.syntax.text_of(field(node, &["path"])?).trim_matches(['<', '>', '"']);
+                self.add(What::Include(name), node, place, true);
+                return None;
+            }
+            "import_statement"
+            | "import_from_statement"
+            | "import_declaration"
+            | "use_declaration"
+            | "using_declaration" => {
+                self.import(node, text, place);
+                return None;
+            }
+            "class_definition"
+            | "class_declaration"
+            | "class_specifier"
+            | "struct_specifier"
+            | "enum_declaration"
+            | "interface_declaration"
+            | "record_declaration"
+            | "impl_item"
+                if field(node, &["body"]).is_some() =>
+            {
+                let name = field(node, &["name", "type"]).and_then(|name| self.path(name).pop());
+                self.outline.classes.extend(name);
+                (place.class, place.is_member) = (name, true);
+            }
+            "assignment" if grammar == Grammar::Python => {
+                let is_literal =
+                    field(node, &["right"]).is_some_and(|value| matches!(value.kind(), "integer" | "float" | "string"));
+                if let Some(name) =
+                    field(node, &["left"]).filter(|name| name.kind() == "identifier" && !place.is_member)
+                {
+                    self.bound
+                        .entry((place.routine, self.syntax.text_of(name)))
+                        .and_modify(|once| *once = false)
+                        .or_insert(is_literal);
+                }
+            }
+            _ => {}
+        }
+        if let Some(routine) = self.routine(node, place) {
+            place = Place {
+                routine: Some(self.outline.routines.len()),
+                class: routine.class.or(place.class),
+                is_member: false,
+                ..place
+            };
+            self.outline.routines.push(routine);
+        }
+        Some(place)
+    }
+
+    fn token(&mut self, node: Node<'s>, place: Place) {
+        let (kind, text) = (node.kind(), self.syntax.text_of(node));
+        let is_name = kind.ends_with("identifier");
+        if kind == "preproc_arg" || (place.is_unread && (is_name || !node.is_named())) {
+            for word in pattern!(r#""(?:\\.|[^"])*"|//.*|\w+"#).find_iter(text) {
+                self.add(What::Unread(word.as_str()), node, place, false);
+            }
+        } else if is_name {
+            self.add(What::Word(text), node, place, true);
+            if kind == "type_identifier" {
+                self.add(What::Reference(vec![text]), node, place, true);
+            }
+        } else if (!node.is_named() || kind.ends_with("_type")) && text.starts_with(char::is_alphabetic) {
+            self.add(What::Keyword(text), node, place, true);
+        }
+        if self.syntax.grammar == Grammar::Python && is_name && !place.is_label {
+            match place.binds {
+                true if place.is_member => {}
+                true => _ = self.bound.entry((place.routine, text)).or_insert(false),
+                false => self.read.push((node, place.routine, place.is_passed)),
+            }
+        }
+    }
+
+    /// And whether anyone would call it that.
+    fn construct(&self, node: Node, place: Place) -> Option<(Construct, bool)> {
+        let has = |words: &[&str], node: Node| {
+            node.children(&mut node.walk()).any(|child| words.contains(&self.syntax.text_of(child)))
+        };
+        let is_outside = place.routine.is_none() && !place.is_unread;
+        let construct = match node.kind() {
+            "for_statement" | "for_range_loop" | "enhanced_for_statement" | "for_in_statement" | "for_expression" => {
+                Construct::For
+            }
+            "while_statement" | "while_expression" | "loop_expression" => Construct::While,
+            "do_statement" => Construct::DoWhile,
+            "for_in_clause" => Construct::Comprehension,
+            "break_statement" | "break_expression" if !place.is_in_a_case || !children(node).is_empty() => {
+                Construct::Break
+            }
+            "class_declaration" if self.syntax.grammar == Grammar::Java => {
+                // Every Java program has a class around its `main`.
+                let members = children(field(node, &["body"])?);
+                let is_main =
+                    |member: &Node| field(*member, &["name"]).is_some_and(|name| self.syntax.text_of(name) == "main");
+                let is_made = members.iter().any(|member| member.kind() == "constructor_declaration");
+                return (is_made || !members.iter().any(is_main)).then_some((Construct::Class, true));
+            }
+            "class_definition" | "class_declaration" | "record_declaration" | "struct_item" => Construct::Class,
+            "class_specifier" | "struct_specifier" if self.syntax.grammar == Grammar::Cpp => {
+                return field(node, &["body"]).map(|_| (Construct::Class, node.kind() == "class_specifier"));
+            }
+            "global_statement" => Construct::GlobalVariable,
+            "static_item" if has(&["mut"], node) => Construct::GlobalVariable,
+            "lexical_declaration" | "variable_declaration" if is_outside && !has(&["const"], node) => {
+                return Some((Construct::GlobalVariable, false));
+            }
+            "field_declaration" if self.syntax.grammar == Grammar::Java => {
+                let modifiers = node.named_child(0)?;
+                (has(&["static"], modifiers) && !has(&["final"], modifiers)).then_some(Construct::GlobalVariable)?
+            }
+            "declaration" if is_outside && !place.is_member && !has(&["const", "constexpr", "extern"], node) => {
+                let mut cursor = node.walk();
+                let is_variable = |declarator: Node| {
+                    let mut parts = std::iter::successors(Some(declarator), |outer| match outer.kind() {
+                        "reference_declarator" => outer.named_child(0),
+                        _ => field(*outer, &["declarator"]),
+                    });
+                    parts.all(|part| !matches!(part.kind(), "function_declarator" | "qualified_identifier"))
+                };
+                let is_one = node.children_by_field_name("declarator", &mut cursor).any(is_variable);
+                return is_one.then_some((Construct::GlobalVariable, !node.has_error()));
+            }
+            _ => return None,
+        };
+        Some((construct, true))
+    }
+
+    fn routine(&self, node: Node, place: Place<'a>) -> Option<Routine<'a>> {
+        let (name, header) = match node.kind() {
+            "function_definition" if self.syntax.grammar != Grammar::Python => {
+                let header =
+                    super::functions::declarators(node).filter(|inner| inner.kind() == "function_declarator").last()?;
+                (field(header, &["declarator"])?, Some(header))
+            }
+            "function_definition"
+            | "method_declaration"
+            | "constructor_declaration"
+            | "function_item"
+            | "function_declaration"
+            | "method_definition" => (field(node, &["name"])?, Some(node)),
+            "assignment" | "variable_declarator" | "init_declarator" => {
+                let kinds = ["lambda", "lambda_expression", "arrow_function", "function_expression"];
+                field(node, &["right", "value"]).filter(|value| kinds.contains(&value.kind()))?;
+                (field(node, &["left", "name", "declarator"])?, None)
+            }
+            _ => return None,
+        };
+        let overloads = matches!(self.syntax.grammar, Grammar::Cpp | Grammar::Java);
+        let list = header.and_then(|header| field(header, &["parameters"]));
+        let arity = match list.filter(|list| overloads && !self.syntax.text_of(*list).contains("...")) {
+            // A prototype may have given any parameter a default.
+            Some(list) if self.syntax.grammar == Grammar::Cpp => 0..=children(list).len(),
+            Some(list) => children(list).len()..=children(list).len(),
+            None => 0..=usize::MAX,
+        };
+        let mut path = self.path(name);
+        let name = path.pop()?;
+        Some(Routine {
+            name,
+            class: path.pop().or(place.class.filter(|_| place.is_member)),
+            outer: place.routine,
+            arity,
+        })
+    }
+
+    fn path(&self, node: Node) -> Vec<&'a str> {
+        let (mut path, mut waiting) = (Vec::new(), vec![node]);
+        while let Some(node) = waiting.pop().filter(|_| path.len() < LONGEST_PATH) {
+            match node.kind() {
+                "attribute"
+                | "field_access"
+                | "field_expression"
+                | "member_expression"
+                | "method_invocation"
+                | "qualified_identifier"
+                | "scoped_identifier"
+                    if path.is_empty() || node.kind() != "method_invocation" =>
+                {
+                    waiting.extend(field(node, &["object", "argument", "value", "scope", "path"]));
+                    waiting.extend(field(node, &["attribute", "field", "property", "name"]));
+                }
+                "scoped_type_identifier" | "method_reference" => waiting.extend(children(node)),
+                "template_function"
+                | "template_method"
+                | "template_type"
+                | "generic_type"
+                | "generic_function"
+                | "parenthesized_expression" => waiting.extend(node.named_child(0)),
+                "call" if self.syntax.text_of(node).starts_with("super(") => path.push("super"),
+                _ if node.named_child_count() == 0 => path.push(self.syntax.text_of(node)),
+                _ => path.push(""),
+            }
+        }
+        path.reverse();
+        path
+    }
+
+    /// The languages' grammars differ here more than their text does: `from a import b as c`, `use a::{b, c}`, `import a.*`.
+    fn import(&mut self, node: Node, text: &'a str, place: Place) {
+        let is_noise = |word: &str| {
+            ["from", "import", "static", "use", "using", "pub"].contains(&word) || word.starts_with(['#', '/'])
+        };
+        let words = |text: &'a str| -> Vec<&'a str> {
+            pattern!(r"#.*|//.*|\w+|\*")
+                .find_iter(text)
+                .map(|word| word.as_str())
+                .filter(|word| !is_noise(word))
+                .collect()
+        };
+        let code = pattern!(
+            r"(?s)^(?:from\b(?<a>.*?)\bimport\b(?<b>.*)|import\b(?<d>.*)\bfrom\s*(?<c>['\x22].*)|(?<e>[^{]*)\{(?<f>.*))"
+        );
+        let (module, list) = match code.captures(text) {
+            Some(found) => {
+                let part =
+                    |names: [&str; 3]| names.iter().find_map(|name| found.name(name)).map_or("", |part| part.as_str());
+                (words(part(["a", "c", "e"])), part(["b", "d", "f"]))
+            }
+            None => (Vec::new(), text),
+        };
+        for entry in list.split(',').map(words).filter(|entry| !entry.is_empty()) {
+            let (names, alias) = match &entry[..] {
+                [names @ .., "as", alias] => (names, Some(*alias)),
+                ["namespace", names @ ..] => (names, Some("*")),
+                [names @ .., "*"] => (names, Some("*")),
+                // Python's `import a.b` brings in `a`.
+                [first, _, ..] if self.syntax.grammar == Grammar::Python => {
+                    self.outline.aliases.insert(first, vec![first]);
+                    (&entry[..], None)
+                }
+                names => (names, names.last().copied()),
+            };
+            let path = [&module[..], names].concat();
+            match alias {
+                Some("*") => self.outline.wildcards.push(path.clone()),
+                Some(alias) => _ = self.outline.aliases.insert(alias, path.clone()),
+                None => {}
+            }
+            self.add(What::Import(path), node, place, true);
+        }
+    }
+
+    /// In Python, a variable of the module is global once a function reads it. One in capitals is a constant.
+    fn resolve_variables(&mut self) {
+        let routines: HashSet<&str> = self.outline.routines.iter().map(|routine| routine.name).collect();
+        for (node, routine, is_passed) in std::mem::take(&mut self.read) {
+            let (name, place) = (self.syntax.text_of(node), Place { routine, ..Place::default() });
+            let mut scopes = std::iter::successors(routine, |&inner| self.outline.routines[inner].outer);
+            if scopes.any(|scope| self.bound.contains_key(&(Some(scope), name))) || routines.contains(name) {
+                continue;
+            }
+            match self.bound.get(&(None, name)) {
+                Some(&is_literal) if routine.is_some() && name != name.to_uppercase() => {
+                    self.add(What::Construct(Construct::GlobalVariable), node, place, !is_literal);
+                }
+                None if is_passed => self.add(What::Reference(vec![name]), node, place, true),
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The entries of `requires` and `forbids`.
+
+use crate::base::syntax::Construct;
+use crate::base::text::{one_line, pattern};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Wanted<'a> {
+    Recursion,
+    Loop,
+    Construct(Construct),
+    /// A keyword, a header, or a name with any that qualify it.
+    Name(Vec<&'a str>),
+}
+
+/// Each as it is written in the settings, and as it is called in feedback.
+const CONSTRUCTS: [(&str, &str, Wanted); 9] = [
+    ("recursion", "recursion", Wanted::Recursion),
+    ("loop", "a loop", Wanted::Loop),
+    ("for", "a `for` loop", Wanted::Construct(Construct::For)),
+    ("while", "a `while` loop", Wanted::Construct(Construct::While)),
+    ("do-while", "a `do`-`while` loop", Wanted::Construct(Construct::DoWhile)),
+    ("comprehension", "a comprehension", Wanted::Construct(Construct::Comprehension)),
+    ("class", "a class", Wanted::Construct(Construct::Class)),
+    ("global", "a global variable", Wanted::Construct(Construct::GlobalVariable)),
+    ("break", "`break`", Wanted::Construct(Construct::Break)),
+];
+
+/// With what it is called in feedback. The error says what to write instead.
+pub fn read(entry: &str) -> Result<(Wanted<'_>, String), String> {
+    // `While loops` and `global_variable` are plain enough.
+    let plain = pattern!("[ _-]+").replace_all(&entry.trim().to_lowercase(), "-").into_owned();
+    let plain =
+        pattern!("^(?:list-)?(.+?)(?:-loop|-variable|-statement)?(?:es|s)?$").replace(&plain, "$1").into_owned();
+    let is_meant = |word: &str| word == plain || word.strip_suffix('s') == Some(&plain);
+    if let Some((_, told, wanted)) = CONSTRUCTS.into_iter().find(|(word, ..)| is_meant(word)) {
+        return Ok((wanted, told.to_owned()));
+    }
+    let name = entry.trim().trim_end_matches("()").trim_matches(['<', '>', '.']);
+    // A slip would be taken for a name that nobody calls, and so forbid nothing.
+    let is_near = |word: &&str| word.len() > 4 && strsim::damerau_levenshtein(word, &plain) <= word.len() / 4;
+    match CONSTRUCTS.map(|(word, ..)| word).into_iter().find(is_near) {
+        Some(word) if !entry.ends_with("()") => {
+            Err(format!("did you mean `{word}`? For a function of this name, write `{}()`", one_line(name)))
+        }
+        _ if pattern!(r"^[^\s.:/(),=\[\]?+*-]+(?:(?:\.|::|/)[^\s.:/(),=\[\]?*-]+)*$").is_match(name) => {
+            Ok((Wanted::Name(parts(name)), format!("`{}`", one_line(name))))
+        }
+        _ => Err(format!(
+            "`{}` is neither a construct nor a name; write one such as \"sorted\" or \"Arrays.sort\", a keyword, or one of {}",
+            one_line(entry),
+            CONSTRUCTS.map(|(word, ..)| word).join(", ")
+        )),
+    }
+}
+
+pub fn parts(name: &str) -> Vec<&str> {
+    name.split(['.', ':', '/']).filter(|part| !part.is_empty()).collect()
+}
