@@ -127,11 +127,11 @@ fn read_report(run: &Transcript, files: &[File]) -> Option<Fault> {
     let (kind, what) = explain(&found[1]);
     let (mut details, mut first_place, mut calls) = (String::new(), None, 0);
     let telling = pattern!(
-        r"^(?:(?:READ|WRITE) of size \d+|Direct leak of .*|Indirect leak of .*|(?:previously )?(?:freed|allocated) by)"
+        r"^(?:(?:READ|WRITE) of size \d+|(?:Direct|Indirect) leak of .*|(?:previously )?(?:freed|allocated) by thread)"
     );
     for line in found[2].lines().take_while(|line| !line.starts_with("SUMMARY") && !line.starts_with("Address 0x")) {
         if let Some(told) = telling.find(line) {
-            details += &format!("{}\n", told.as_str().replace(" by", " at:"));
+            details += &format!("{}\n", told.as_str().replace(" by thread", " at:"));
             calls = 0;
         } else if let Some((path, number, code)) = own_place(line, files).filter(|_| calls < MOST_CALLS) {
             details += &format!("  {path}, line {number}: {code}\n");

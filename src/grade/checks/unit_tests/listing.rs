@@ -28,7 +28,7 @@ impl Listed {
 
     /// As Gradescope's `@weight(2)` gives it.
     pub fn points(&self) -> Option<f64> {
-        pattern!(r"@(?:weight|partial_credit)\(\s*([\d.]+)\s*\)").captures(&self.marks)?[1].parse().ok()
+        pattern!(r"@weight\(\s*([\d.]+)\s*\)").captures(&self.marks)?[1].parse().ok()
     }
 
     pub fn is_hidden(&self) -> bool {
@@ -43,20 +43,20 @@ pub fn list(name: &str, text: &str) -> Result<(Framework, Vec<Listed>)> {
         Some("java") => Reader::read(Grammar::Java, text, Reader::java)?,
         _ => (Framework::Doctest, paragraphs(text)),
     };
-    // Of two with one name, Python keeps the later.
+    // Of two with one name, Python keeps the later, and JUnit reports both under that name.
     let mut seen = HashSet::new();
-    if framework != Framework::JUnit {
-        tests.reverse();
-        tests.retain(|test| seen.insert(test.name.clone()));
-        tests.reverse();
-    } else {
-        tests.retain(|test| seen.insert(test.name.clone()));
-    }
+    tests.reverse();
+    tests.retain(|test| seen.insert(test.name.clone()));
+    tests.reverse();
     ensure!(
         tests.iter().any(|test| !test.is_skipped()),
         "it holds no test; a test is a Python function or method whose name starts with `test`, \
          a doctest's `>>>`, or a Java method with `@Test`"
     );
+    // Such a test passes whatever score it sets.
+    if let Some(test) = tests.iter().find(|test| test.marks.contains("@partial_credit")) {
+        bail!("{} sets its own score, which cannot be carried over; split it into tests that pass or fail", test.name);
+    }
     Ok((framework, tests))
 }
 

@@ -27,6 +27,7 @@ fn lists_what_each_runner_would_run() {
 fn refuses_a_file_with_no_test_or_a_syntax_error() {
     assert!(list("t.py", "def check(): pass\n").unwrap_err().to_string().contains("no test"));
     assert!(list("t.py", "def test_a(): pass\n\ndef test_b(:\n").unwrap_err().to_string().contains("line 3"));
+    assert!(list("t.py", "@partial_credit(2)\ndef test_a(): pass\n").unwrap_err().to_string().contains("own score"));
 }
 
 #[test]

@@ -78,11 +78,11 @@ def imports(code: str) -> set[str]:
     return {name.split(".")[0] for name in names}
 
 
-def find_modules(names: set[str]) -> None:
+def find_modules(names: set[str], tests: str = "") -> None:
     """Looks in subfolders too, and takes a lone script for the one module that is missing."""
     sys.path.insert(0, HOME)
     sys.path += [os.path.join(HOME, os.path.dirname(path)) for path in SCRIPTS[:1]]
-    found = False
+    found = []
     for name in sorted(names):
         for path in sorted(SCRIPTS, key=lambda path: (path.count("/"), os.path.basename(path) != name + ".py")):
             parts = path.split("/")
@@ -93,10 +93,14 @@ def find_modules(names: set[str]) -> None:
                 sys.meta_path.append(Renamed(name, path))
             else:
                 continue
-            found = True
+            found.append(name)
             break
     missing = [name for name in names if is_missing(name)]
-    if not found and len(missing) == len(SCRIPTS) == 1:
+    # The runner may have loaded Python's own `queue` or `calendar`, where the student was to write one.
+    if len(found) == 1 and not missing and found[0] not in ("pytest", "unittest", "doctest"):
+        sys.modules.pop(found[0], None)
+    # Tests that start the script by its name lack some other module.
+    if not found and len(missing) == len(SCRIPTS) == 1 and os.path.basename(SCRIPTS[0]) not in tests:
         sys.meta_path.append(Renamed(missing[0], SCRIPTS[0]))
 
 
@@ -291,7 +295,8 @@ def main() -> None:
     report("ready")
     if FRAMEWORK != "doctest":
         with open(TEST_FILE, "rb") as file:
-            find_modules(imports(file.read().decode()))
+            tests = file.read().decode()
+        find_modules(imports(tests), tests)
     {"pytest": run_pytest, "unittest": run_unittest, "doctest": run_doctest}[FRAMEWORK](plan, report)
     report("done")
     os._exit(0)
