@@ -44,6 +44,10 @@ fn init_takes_a_test_file_that_the_reference_passes() {
     course.grade();
     assert_eq!([course.standing("right"), course.standing("idle")], ["2 graded", "0 graded"]);
 
+    course.edit("hw5/tests/test_shapes.py", "open('sizes.csv')", "print 'from Python 2'");
+    course.command(&["class", "hw5", "class"]).output().unwrap();
+    assert_eq!(course.cells("right", &["status", "verdict"]), "unscored error");
+
     course.write("hw5/tests/shapes.py", SHAPES);
     assert_has(&course.refused(&["class", "hw5", "class"]), "tests/shapes.py is code");
 }
@@ -54,7 +58,7 @@ fn each_python_runner_gives_each_test_its_own_points() {
         return;
     }
     let docstrings = "def rim(n):\n  '''\n  >>> rim(2)\n  8\n  '''\ndef area(n):\n  '''\n  >>> area(3)\n  9\n  '''\n";
-    let paragraphs = ">>> from shapes import *\n\n>>> rim(2)\n8\n\n>>> area(3)\n9\n";
+    let paragraphs = ">>> from shapes import *\n\n>>> rim(2)\n8  \n\n>>>\u{a0}area(3)\n9\n";
     for (file, tests, second) in [
         ("test_shapes.py", PYTEST, "test_area"),
         ("test_shapes.py", UNITTEST, "test_area"),
@@ -106,6 +110,16 @@ fn a_hidden_test_shows_neither_its_name_nor_its_text() {
     assert_has(&shown, "def test_rim");
     assert_has(&shown, "The hidden test #2 fails.\n");
     assert_lacks(&shown, "area");
+}
+
+#[test]
+fn a_module_may_have_the_name_of_one_that_the_runner_uses() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let course = course_with("test_shapes.py", &changed(UNITTEST, "shapes", "difflib"), "test_area");
+    course.write("class/right/difflib.py", SHAPES);
+    assert_has(&feedback(&course, "right"), "Score: 3 of 3\n");
 }
 
 #[test]

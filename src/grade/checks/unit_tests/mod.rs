@@ -113,7 +113,11 @@ fn run_once(runner: &mut dyn Program, names: &[&str], data: &[DataFile]) -> Resu
     let run = runner.play(Pace::Fresh, std::slice::from_ref(&password), true)?;
     let reports = read(&run.steps.iter().map(|step| &*step.text).collect::<String>(), &password);
     let said = || one_line(&shorten(&run.render().replace(&password, ""), 600));
-    ensure!(reports.is_ready, "the test runner cannot start; see `ttt-grade doctor`, and raise any limit: {}", said());
+    ensure!(
+        reports.is_ready,
+        "the unit tests cannot start; mend their file, raise the limit, or see `ttt-grade doctor`: {}",
+        said()
+    );
     Ok((reports, run.stop().clone()))
 }
 

@@ -60,7 +60,11 @@ public final class RunTests implements TestExecutionListener {
         };
         org.junit.platform.launcher.Launcher launcher = LauncherFactory.create();
         runner.report("ready");
-        launcher.execute(request.filters(filter).build(), runner);
+        try {
+            launcher.execute(request.filters(filter).build(), runner);
+        } catch (RuntimeException ofJUnit) {
+            // The tests that it has not run are undecided.
+        }
         runner.report("done");
         Runtime.getRuntime().halt(0);
     }

@@ -6,12 +6,15 @@ Arguments: the framework, the test file, a folder of further packages, and the s
 from __future__ import annotations
 
 import ast
+import contextlib
 import importlib
 import importlib.abc
 import importlib.machinery
 import importlib.util
 import json
 import os
+import pathlib
+import re
 import sys
 import traceback
 from collections import Counter
@@ -236,26 +239,39 @@ def run_unittest(plan: list[str], report: Report) -> None:
     unittest.TestSuite(tests).run(Result())
 
 
-def run_doctest(plan: list[str], report: Report) -> None:
-    """The test file is JSON: its parts in order, each with its test's name if it has one."""
+def read_doctests() -> list[tuple[str, str]]:
+    """The parts of the file in order, each with its test's name if it has one."""
+    parts = json.loads(take("ttt-parts"))
+    if TEST_FILE.endswith(".py"):
+        return [(name, ast.literal_eval(f"({text})")) for name, text in parts]
+    return [(name, text.replace("```", "\n").replace("\xa0", " ")) for name, text in parts]
+
+
+def code_of(parts: list[tuple[str, str]]) -> str:
+    import doctest
+
+    examples = [example for _, text in parts for example in doctest.DocTestParser().get_examples(text)]
+    return "".join(example.source for example in examples if not example.exc_msg and not example.options)
+
+
+def run_doctest(plan: list[str], report: Report, parts: list[tuple[str, str]], names: set[str]) -> None:
     import doctest
 
     is_module = TEST_FILE.endswith(".py")
-    parts = [
-        (name, ast.literal_eval(f"({text})") if is_module else text) for name, text in json.loads(take("ttt-parts"))
-    ]
-    parts = [(name, text.replace("```", "\n")) for name, text in parts]
     parser = doctest.DocTestParser()
-    names = set()
-    for example in (example for _, text in parts for example in parser.get_examples(text)):
-        if example.source.startswith(("import ", "from ")):
-            names |= imports(example.source)
     # Docstrings see what the student's module of the same name defines, unless they import what they test.
     imports_it = any(os.path.basename(path)[:-3] in names for path in SCRIPTS) and STEM + ".py" not in SCRIPTS
     has_module = is_module and not imports_it
     find_modules(names | {STEM} if has_module else names)
     scope = dict(vars(load(plan, report))) if has_module else {}
     scope.setdefault("__name__", "__main__")
+
+    class Checker(doctest.OutputChecker):
+        """Nobody can see a space at the end of a line, and editors add and drop them."""
+
+        def check_output(self, want: str, got: str, optionflags: int) -> bool:
+            want, got = (re.sub(r"(?m)[ \t]+$", "", text.replace("\xa0", " ")) for text in (want, got))
+            return super().check_output(want, got, optionflags)
 
     class Runner(doctest.DocTestRunner):
         def report_failure(self, out: Any, test: Any, example: Any, got: str) -> None:
@@ -278,7 +294,7 @@ def run_doctest(plan: list[str], report: Report) -> None:
         else:
             # Later paragraphs may need what this one sets up. What shows something was judged, and may hang.
             test.examples = [example for example in test.examples if not example.want]
-        failed, _ = Runner(verbose=False).run(test, clear_globs=False)
+        failed, _ = Runner(Checker(), verbose=False).run(test, clear_globs=False)
         if name in plan and not failed:
             report("pass", name)
         if not is_module:
@@ -290,14 +306,23 @@ def main() -> None:
     if FRAMEWORK == "pytest" and is_missing("pytest"):
         sys.path.append(PACKAGES)
     importlib.import_module(FRAMEWORK)
+    # A mistake in the teacher's file must show before the runner is ready, when it is no student's.
+    try:
+        parts = read_doctests() if FRAMEWORK == "doctest" else []
+        tests = code_of(parts) if FRAMEWORK == "doctest" else pathlib.Path(TEST_FILE).read_text("utf-8")
+        names = imports(tests)
+    except (SyntaxError, ValueError) as error:
+        sys.exit(f"{TEST_FILE} has a mistake: {error} {getattr(error, 'text', '')}")
     plan, report = take("ttt-plan.txt").splitlines(), connect()
     sys.argv[:] = [TEST_FILE]
     report("ready")
-    if FRAMEWORK != "doctest":
-        with open(TEST_FILE, "rb") as file:
-            tests = file.read().decode()
-        find_modules(imports(tests), tests)
-    {"pytest": run_pytest, "unittest": run_unittest, "doctest": run_doctest}[FRAMEWORK](plan, report)
+    # If the runner itself fails, the tests that it has not run are undecided.
+    with contextlib.suppress(Exception):
+        if FRAMEWORK == "doctest":
+            run_doctest(plan, report, parts, names)
+        else:
+            find_modules(names, tests)
+            (run_pytest if FRAMEWORK == "pytest" else run_unittest)(plan, report)
     report("done")
     os._exit(0)
 
