@@ -15,6 +15,7 @@ mod drivers;
 mod gradebooks;
 mod grouping;
 mod handouts;
+mod imports;
 mod late;
 mod leftovers;
 mod memory;

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Folder;
 use super::settings::covers;
 use super::unit_tests::TestSettings;
+use super::{Fixture, Folder};
 use crate::base::text::{one_line, suggestion};
 use crate::base::toml_file::TomlFile;
 use crate::checks::constructs;
@@ -43,6 +43,8 @@ pub struct ItemSettings {
     /// Stands for one such item for each fixture.
     #[serde(default)]
     each_fixture: bool,
+    #[serde(default)]
+    deduct: bool,
     #[serde(default)]
     proportional: bool,
     /// Stands for one such item for each test in this file.
@@ -88,6 +90,21 @@ pub fn load_tests(items: &mut [Spanned<ItemSettings>], folder: &mut Folder, file
     Ok(())
 }
 
+/// An item that is left with no fixture would be earned by doing nothing.
+pub fn check_coverage(items: &[Spanned<ItemSettings>], fixtures: &[Fixture], file: &TomlFile) -> anyhow::Result<()> {
+    let is_named = |fixture: &Fixture| items.iter().any(|item| item.get_ref().names(&fixture.name));
+    let takes_the_rest =
+        |item: &ItemSettings| item.has(&Check::Wording) && item.fixtures.is_empty() && !item.each_fixture;
+    match items.iter().find(|item| takes_the_rest(item.get_ref())) {
+        Some(item) if !fixtures.is_empty() && fixtures.iter().all(is_named) => Err(file.mistake_at_key(
+            item.span().start,
+            "checks",
+            "other items name every fixture; give this one `fixtures` too",
+        )),
+        _ => Ok(()),
+    }
+}
+
 impl ItemSettings {
     pub fn test_file(&self) -> Option<&TestFile> {
         self.tests.as_ref().map(|(file, _)| file)
@@ -101,8 +118,8 @@ impl ItemSettings {
         self.functions.iter().filter_map(|entry| prescribe(entry))
     }
 
-    fn names(&self, case: &Case) -> bool {
-        self.fixtures.iter().any(|pattern| covers(pattern.get_ref(), &case.name))
+    fn names(&self, fixture: &str) -> bool {
+        self.fixtures.iter().any(|pattern| covers(pattern.get_ref(), fixture))
     }
 
     pub fn constructs(&self) -> Vec<ConstructRule> {
@@ -132,8 +149,8 @@ impl ItemSettings {
             return items.iter().map(|item| Item { constructs: constructs.clone(), ..item.clone() }).collect();
         }
         let is_covered = |case: &Case| match self.fixtures.is_empty() {
-            true => !items.iter().any(|item| item.get_ref().names(case)),
-            false => self.names(case),
+            true => !items.iter().any(|item| item.get_ref().names(&case.name)),
+            false => self.names(&case.name),
         };
         let tests = |case: &Case, function: &Prescribed| {
             case.setup.driver.as_ref().is_some_and(|driver| driver.tests(&function.name))
@@ -157,9 +174,16 @@ impl ItemSettings {
             constructs: constructs.clone(),
             stand_ins: self.stand_ins.clone(),
             fixtures: cases.iter().map(|case| case.name.clone()).collect(),
+            weights: BTreeMap::from_iter(
+                cases
+                    .iter()
+                    .filter(|_| !self.each_fixture)
+                    .filter_map(|case| Some((case.name.clone(), *weights.get(&case.name)?))),
+            ),
+            deducts: self.deduct,
             drivers: drivers.clone(),
             messages: count_messages(cases),
-            is_proportional: self.proportional,
+            is_proportional: self.proportional || self.deduct,
         };
         let of_case = |(index, case): (usize, &Case)| {
             let label = if case.is_hidden { format!("hidden fixture #{}", index + 1) } else { case.name.clone() };
@@ -209,6 +233,8 @@ impl ItemSettings {
             ("checks", "this assignment's game has no such rule; remove the check, or set `rules`")
         } else if self.each_fixture && !self.has(&Check::Wording) {
             ("each_fixture", "this needs `checks = [\"wording\"]`")
+        } else if self.deduct && (self.each_fixture || self.checks != [Check::Wording] || shares > 1) {
+            ("deduct", "this needs `checks = [\"wording\"]` alone, and no `each_fixture`")
         } else if !self.fixtures.is_empty() && !self.has(&Check::Wording) {
             ("fixtures", "this needs `checks = [\"wording\"]`")
         } else {

@@ -223,6 +223,7 @@ impl Settings {
     pub(super) fn check_fixture_names(&self, fixtures: &[Fixture]) -> Result<()> {
         let names = || fixtures.iter().map(|fixture| &*fixture.name);
         self.check_programs(fixtures)?;
+        items::check_coverage(&self.items, fixtures, &self.file)?;
         let mut patterns = self.hidden.iter().chain(self.items.iter().flat_map(|item| &item.get_ref().fixtures));
         let Some(unused) = patterns.find(|pattern| !names().any(|name| covers(pattern.get_ref(), name))) else {
             return Ok(());

@@ -62,7 +62,7 @@ pub fn run(arguments: Arguments) -> Result<u8> {
         recipe.entry_point = Some(path);
     }
     if let (Some(name), Some(Ok(submission)), None) = (&fixture.own.program, &submission, &recipe.entry_point) {
-        let sources = languages::sources(submission);
+        let sources = programs::sources(submission, &recipe)?;
         recipe.entry_point = programs::candidates(name, &[], &sources).first().map(|source| source.path.clone());
     }
     if let (Some(driver), Some(Ok(submission))) = (&fixture.own.driver, &submission) {

@@ -17,6 +17,16 @@ const NO_PROGRAM: Kind = Kind::new("program-unavailable", Severity::Failure);
 /// Of the sources that could be one program.
 const MOST_TRIED: usize = 8;
 
+/// The submission's own, and those that are provided.
+pub fn sources(submission: &Submission, recipe: &Recipe) -> Result<Vec<Source>> {
+    let mut sources = languages::own_sources(submission, &recipe.provided);
+    if !recipe.provided.files.is_empty() {
+        let (whole, recipe) = languages::provided::join(submission, recipe)?;
+        sources.extend(languages::sources(&whole).into_iter().filter(|source| recipe.joined.contains(&source.path)));
+    }
+    Ok(sources)
+}
+
 /// The sources that are called `name`: as `src/hello.py`, or else as `Hello.py`, or else as `hello.c`.
 fn called<'a>(name: &str, sources: &'a [Source]) -> Vec<&'a Source> {
     let file = name.rsplit('/').next().unwrap_or(name);
@@ -49,7 +59,7 @@ pub fn candidates<'a>(name: &str, all: &[&str], sources: &'a [Source]) -> Vec<&'
 impl Examiner<'_> {
     /// Each program is examined on its own fixtures, so one that is missing or does not build costs only those.
     pub(super) fn examine_programs(&self, subject: &Subject, submission: &Submission) -> Result<Evidence> {
-        let (sources, names) = (languages::sources(submission), self.spec.programs());
+        let (sources, names) = (sources(submission, &self.spec.recipe)?, self.spec.programs());
         let mut groups = BTreeMap::<Option<&str>, Vec<Case>>::new();
         for case in &self.spec.cases {
             groups.entry(case.setup.program.as_deref()).or_default().push(case.clone());
@@ -154,7 +164,7 @@ impl Programs {
         if let Some((_, index)) = self.named.get(name) {
             return Ok(*index);
         }
-        let sources = languages::sources(&self.submission);
+        let sources = sources(&self.submission, &self.recipe)?;
         let starts = languages::entry_points(&sources);
         let is_the_only_one = self.recipe.run.is_some() || starts.len() < 2;
         let path = match called(name, &sources).first() {

@@ -67,7 +67,7 @@ fn build(workspace: &mut Workspace, sources: &[Source], language: &Language) -> 
     let makes_main = |makefile: &PathBuf| workspace.folder().join(&main.path).starts_with(makefile.with_file_name(""));
     if let Some(makefile) = find_makefile(workspace.folder()).filter(|makefile| !main.is_chosen || makes_main(makefile))
     {
-        match make(workspace, &makefile, language, sources)? {
+        match make(workspace, &makefile, main, language, sources)? {
             // A Makefile may call its compiler by a path, past our flags.
             Ok(_) if workspace.limits.is_sanitized && !sanitizer::is_in(workspace.folder()) => {}
             Ok(program) => return Ok(Ok(launchable(workspace, &program, Vec::new()))),
@@ -183,6 +183,7 @@ pub fn machine_code(folder: &Path) -> Vec<PathBuf> {
 fn make(
     workspace: &mut Workspace,
     makefile: &Path,
+    main: &Source,
     language: &Language,
     sources: &[Source],
 ) -> Result<Result<String, String>> {
@@ -198,7 +199,10 @@ fn make(
     let log = workspace.run([tool])?.err().unwrap_or_default();
     let is_program = |path: &PathBuf| !path.extension().is_some_and(|ending| ending == "o" || ending == "so");
     let programs = machine_code(workspace.folder()).into_iter().filter(is_program);
-    let Some(program) = programs.min_by_key(|path| path.to_string_lossy().contains("test")) else {
+    // Of several, the one that is asked for is named after its source.
+    let is_other =
+        |path: &PathBuf| main.is_chosen && path.file_stem().is_none_or(|stem| !stem.eq_ignore_ascii_case(main.stem()));
+    let Some(program) = programs.min_by_key(|path| (is_other(path), path.to_string_lossy().contains("test"))) else {
         return Ok(Err(log));
     };
     Ok(Ok(format!("./{}", program.strip_prefix(workspace.folder())?.display())))

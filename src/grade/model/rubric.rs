@@ -36,6 +36,10 @@ pub struct Item {
     pub stand_ins: Vec<String>,
     /// Those whose transcripts its `wording` check covers.
     pub fixtures: Vec<String>,
+    /// Of those among them whose weight is not 1.
+    pub weights: BTreeMap<String, f64>,
+    /// A lost fixture costs its weight in points, and not its part of all the weights.
+    pub deducts: bool,
     /// By function, the fixtures whose drivers test it.
     pub drivers: BTreeMap<String, Vec<String>>,
     /// How many distinct lines the golden transcripts of its fixtures have, whatever their values.

@@ -107,7 +107,10 @@ impl Scorer<'_> {
         let distinct: BTreeMap<_, _> =
             reworded.map(|shown| ((&shown.id, shown.decision.map(|decision| decision as u8)), shown)).collect();
         let wording = Share::less(1.0 / item.messages.max(FEWEST_MESSAGES) as f64, distinct.into_values().map(differs));
-        Some(as_asked(Share::mean(tried().map(|fixture| answers(fixture)))?.of(wording), item))
+        Some(as_asked(
+            self.weighed(fixtures, tried().map(|name| (name, answers(name))).collect(), item)?.of(wording),
+            item,
+        ))
     }
 }
 

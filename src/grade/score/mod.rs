@@ -11,6 +11,7 @@ mod outcomes;
 mod share;
 #[cfg(test)]
 mod tests;
+mod weights;
 
 use std::collections::BTreeMap;
 

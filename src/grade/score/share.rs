@@ -67,6 +67,21 @@ impl Share {
         (!is_empty).then(|| Share { sure, most, reasons: shares.into_iter().flat_map(|share| share.reasons).collect() })
     }
 
+    /// Each share that is lost costs its weight, out of `total` or else out of all the weights.
+    pub fn weighted(shares: Vec<(f64, Share)>, total: Option<f64>) -> Option<Share> {
+        let all: f64 = shares.iter().map(|(weight, _)| weight).sum();
+        let total = total.unwrap_or(all);
+        if total == 0.0 {
+            return Share::mean(shares.into_iter().map(|(_, share)| share));
+        }
+        let left = |part: fn(&Share) -> f64| {
+            ((total - all + shares.iter().map(|(weight, share)| weight * part(share)).sum::<f64>()) / total).max(0.0)
+        };
+        let (sure, most) = (left(|share| share.sure), left(|share| share.most));
+        let counted = shares.into_iter().filter(|(weight, _)| *weight > 0.0);
+        Some(Share { sure, most, reasons: counted.flat_map(|(_, share)| share.reasons).collect() })
+    }
+
     /// This part of the other.
     pub fn of(mut self, other: Share) -> Share {
         self.reasons.extend(other.reasons);

@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use encoding_rs::Encoding;
 
-use super::{Import, kattis, read_text};
+use super::{Import, golden_of, kattis, read_text};
 use crate::assignment::{Fixture, Folder, fixture, golden, setup};
 use crate::base::encoding::decode;
-use crate::base::snapshot::Snapshot;
-use crate::model::{Setup, Step, Stop, Transcript};
+use crate::model::Setup;
 
 const MOST_ENTRIES: usize = 20_000;
 const SECRET_FOLDERS: [&str; 3] = ["secret", "hidden", "private"];
@@ -70,10 +69,7 @@ pub fn read(top: &Path, import: &mut Import) -> Result<()> {
 fn add_with_a_transcript(Test { title, answer, fixture, is_hidden, .. }: Test, import: &mut Import) {
     import.allow_output(&answer);
     let name = import.add_single(&title, fixture, is_hidden);
-    let body = Transcript::new(Step { text: answer, stop: Stop::Exited(0), took_keys: false }).render();
-    let description = format!("The golden transcript of fixtures/{name}.txt");
-    let snapshot = Snapshot { description, info: vec![("imported".into(), title)], body };
-    import.files.push((golden::file_name(&name), snapshot.render().into_bytes()));
+    import.files.push((golden::file_name(&name), golden_of(&name, &answer).render().into_bytes()));
 }
 
 /// Text loses its byte-order mark and Windows's line ends, which a program there would not have seen.

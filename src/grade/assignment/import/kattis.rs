@@ -104,7 +104,7 @@ impl Package {
             }
         }
         for (folder, (points, names)) in groups {
-            import.add_item(&folder.file_name().unwrap_or_default().to_string_lossy(), points, &names, "");
+            import.add_group(&folder.file_name().unwrap_or_default().to_string_lossy(), points, &names, "");
         }
         Ok(())
     }

@@ -1,8 +1,14 @@
 //! Turns the tests that a teacher already has into the files and the rubric of an assignment.
 
+mod classroom;
 mod folder;
 mod kattis;
+mod regex;
+mod shell;
+#[cfg(test)]
+mod tests;
 mod unit_tests;
+mod vpl;
 mod yaml;
 
 use std::path::{Path, PathBuf};
@@ -13,9 +19,13 @@ use toml::Value;
 use super::{Fixture, fixture, golden};
 use crate::base::encoding::decode;
 use crate::base::files;
+use crate::base::snapshot::Snapshot;
 use crate::base::text::{count, one_line};
-use crate::model::{Limits, TestFile};
+use crate::model::{Limits, Step, Stop, TestFile, Transcript};
 
+/// A folder that holds one of these stands for it.
+const KNOWN_FILES: [&str; 3] =
+    [".github/workflows/classroom.yml", ".github/classroom/autograding.json", "vpl_evaluate.cases"];
 const LONGEST_NAME: usize = 60;
 
 #[derive(Default)]
@@ -25,9 +35,11 @@ pub struct Import {
     hidden: Vec<String>,
     /// Other files, by their paths in the assignment's folder.
     files: Vec<(String, Vec<u8>)>,
-    /// The `[[item]]` tables of the tests that are not scored as one item each.
+    /// The `[[item]]` tables that the tests bring.
     items: String,
-    /// Some fixtures are.
+    /// Tables to come, once all fixtures have names: the item's name, its points, its fixtures, and the rest of its table.
+    groups: Vec<(String, f64, Vec<String>, String)>,
+    /// Some fixtures have an item of their own.
     has_singles: bool,
     /// Never below the usual ones.
     limits: Limits,
@@ -35,6 +47,13 @@ pub struct Import {
     refusals: Vec<String>,
     pub unit_tests: Vec<TestFile>,
     pub notes: Vec<String>,
+}
+
+/// The golden transcript of a fixture whose whole output is known. No program recorded it, so it outlasts a change of setup.
+pub fn golden_of(name: &str, output: &str) -> Snapshot {
+    let body = Transcript::new(Step { text: output.to_owned(), stop: Stop::Exited(0), took_keys: false }).render();
+    let description = format!("The golden transcript of fixtures/{name}.txt");
+    Snapshot { description, info: vec![("source".into(), "the expected output, as it was given".into())], body }
 }
 
 fn read_text(path: &Path) -> Result<String> {
@@ -49,6 +68,8 @@ impl Import {
         ensure!(out_of.is_none_or(|most| most > 0.0 && most <= 1e6), "--out-of must be above 0 and at most 1000000");
         let mut import = Import::default();
         for path in paths {
+            let inside = KNOWN_FILES.iter().map(|name| path.join(name)).find(|file| file.is_file());
+            let path = inside.as_ref().unwrap_or(path);
             let (known, items) = (import.fixtures.len(), import.items.len());
             path.metadata().with_context(|| format!("cannot find the tests {}", path.display()))?;
             match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
@@ -59,6 +80,9 @@ impl Import {
                     }
                 }
                 "py" | "java" | "txt" | "rst" | "md" | "doctest" => unit_tests::read(path, &mut import)?,
+                "json" => classroom::read_json(path, &mut import)?,
+                "yml" | "yaml" => classroom::read_workflow(path, &mut import)?,
+                "cases" => vpl::read(path, out_of, &mut import)?,
                 _ => bail!(
                     "{} is no kind of tests that is known; give a folder of NAME.in with NAME.out or NAME.ans, \
                      a file of unit tests, autograding.json, classroom.yml or vpl_evaluate.cases",
@@ -74,12 +98,20 @@ impl Import {
             let taken = import.fixtures.len() - known;
             import.notes.extend((taken > 0).then(|| format!("took {} from {}", count(taken, "test"), path.display())));
         }
+        for (name, points, fixtures, more) in std::mem::take(&mut import.groups) {
+            let fixtures = import.list_of(&fixtures);
+            import.add_item(&name, points, &format!("checks = [\"wording\"]\nfixtures = {fixtures}\n{more}"));
+        }
         ensure!(
             import.refusals.is_empty(),
             "these tests cannot be carried over, so nothing was made; change them, or leave them out of a copy:\n  {}",
             Vec::from_iter(import.refusals.iter().map(|refusal| one_line(refusal))).join("\n  ")
         );
         Ok(import)
+    }
+
+    fn refuse(&mut self, path: &Path, line: usize, why: &str) {
+        self.refusals.push(format!("{}, line {line}: {why}", path.display()));
     }
 
     /// Returns the name that it got, which is near `title`.
@@ -110,14 +142,19 @@ impl Import {
         self.limits.file_mb = self.limits.file_mb.max(self.limits.output_kb.div_ceil(1024));
     }
 
-    /// An item that earns `points` with these fixtures, in the way that `more` sets.
-    fn add_item(&mut self, name: &str, points: f64, fixtures: &[String], more: &str) {
-        let mut names = [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name} {number}")));
+    /// `more` is the rest of its table.
+    fn add_item(&mut self, name: &str, points: f64, more: &str) {
+        // The word in front keeps it from being the name of another column of grades.csv.
+        let name = format!("tests: {}", one_line(name));
+        let mut names = [name.clone()].into_iter().chain((2..).map(|number| format!("{name} {number}")));
         let line = |name: &String| format!("\nname = {}\n", Value::from(&**name));
         let name = line(&names.find(|name| !self.items.contains(&line(name))).unwrap_or_default());
-        let fixtures = self.list_of(fixtures);
-        self.items +=
-            &format!("\n[[item]]{name}points = {points}\nchecks = [\"wording\"]\nfixtures = {fixtures}\n{more}");
+        self.items += &format!("\n[[item]]{name}points = {points}\n{more}");
+    }
+
+    /// One item for all these fixtures.
+    fn add_group(&mut self, name: &str, points: f64, fixtures: &[String], more: &str) {
+        self.groups.push((name.to_owned(), points, fixtures.to_vec(), more.to_owned()));
     }
 
     /// As a setting, in which `secret-*` stands for all whose names begin so.

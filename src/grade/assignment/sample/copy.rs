@@ -4,11 +4,13 @@ use anyhow::{Result, ensure};
 
 use super::{Passage, Run, marks, tools};
 use crate::base::files::digest;
-use crate::base::text::shell_word;
+use crate::base::text::{pattern, shell_word};
 
 const TITLE: &str = "A sample as ttt-grade read it, format ";
 const FORMAT: &str = "1";
 const RUN: &str = "=== run ===";
+const INPUT: &str = "=== input ===";
+const OUTPUT: &str = "=== output ===";
 const LEFT_OUT: &str = "=== left out ===";
 
 /// The runs of a sample that has the copy's headings.
@@ -16,15 +18,25 @@ pub fn passages(lines: &[String]) -> Result<Option<Vec<Passage>>> {
     let format = lines.first().and_then(|line| line.strip_prefix(TITLE)?.split(',').next());
     ensure!(format.is_none_or(|format| format == FORMAT), "a newer ttt-grade wrote it; upgrade this one");
     let run = |(index, line): (usize, &String)| {
-        let args = tools::words(line.strip_prefix(RUN)?).into_iter().map(tools::unquoted).collect();
-        let lines = lines[index + 1..].iter().take_while(|line| !is_a_border(line)).cloned().collect();
-        Some(Passage { start: index + 1, lines, args: Some(args), is_one_run: true, ..Passage::default() })
+        let heading = run_heading(line)?;
+        let args = Some(tools::words(&heading[2]).into_iter().map(tools::unquoted).collect());
+        let program = heading.get(1).map(|name| name.as_str().to_owned());
+        let mut lines: Vec<String> = lines[index + 1..].iter().take_while(|line| !is_a_border(line)).cloned().collect();
+        let apart = lines.iter().position(|line| line == OUTPUT).filter(|_| lines[0] == INPUT);
+        let piped = apart.map(|end| lines.drain(..=end).take(end).skip(1).collect());
+        let start = index + 1 + apart.map_or(0, |end| end + 1);
+        Some(Passage { start, lines, program, args, piped, is_one_run: true, ..Passage::default() })
     };
     Ok(lines.iter().any(|line| is_a_border(line)).then(|| lines.iter().enumerate().filter_map(run).collect()))
 }
 
+/// As in `=== run greet.py === Ann`, where the program and the arguments are optional.
+fn run_heading(line: &str) -> Option<regex_lite::Captures<'_>> {
+    pattern!("^=== run (?:([^=].*?) )?===(.*)").captures(line)
+}
+
 fn is_a_border(line: &str) -> bool {
-    line.starts_with(RUN) || line == LEFT_OUT
+    run_heading(line).is_some() || line == LEFT_OUT
 }
 
 /// Each run under its heading, and between them what was left out of `lines`.
@@ -38,8 +50,16 @@ pub fn render(lines: &[String], runs: &[Run]) -> String {
         |word: &String| if word.contains('\'') { format!(" \"{word}\"") } else { format!(" {}", shell_word(word)) };
     let (mut text, mut done) = (String::new(), lines.iter().position(|line| is_a_border(line)).unwrap_or(0));
     for run in runs {
-        let args: String = run.args.iter().map(quoted).collect();
-        text += &format!("{}{RUN}{args}\n{}\n", left_out(&lines[done..run.lines.start]), marked(run));
+        let args: String = run.setup.args.iter().map(quoted).collect();
+        let heading = run.setup.program.as_ref().map_or(RUN.to_owned(), |name| format!("=== run {name} ==="));
+        text += &match &run.setup.piped {
+            // What stands above its output is mostly its input, which is shown here.
+            Some(input) => {
+                let input = String::from_utf8_lossy(&input.bytes);
+                format!("{heading}{args}\n{INPUT}\n{input}{OUTPUT}\n{}\n", run.transcript.steps[0].text.trim_end())
+            }
+            None => format!("{}{heading}{args}\n{}\n", left_out(&lines[done..run.lines.start]), marked(run)),
+        };
         done = run.lines.end;
     }
     text + &left_out(&lines[done..])

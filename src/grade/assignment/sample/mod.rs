@@ -2,8 +2,10 @@
 //!
 //! `passages` takes away what is no part of a run. With a reference, `follow` plays it along the sample to see what was
 //! typed. Without one, `marks` reads that off the sample or `prompts` guesses it, and `runs` where each run begins.
+//! A handout that lists input and output apart needs none of that, and `apart` reads it.
 //! The guesses are simple, since `copy` shows them to the teacher, who can correct them.
 
+mod apart;
 pub mod copy;
 mod follow;
 mod headings;
@@ -40,7 +42,8 @@ pub struct Sample {
 }
 
 pub struct Run {
-    pub args: Vec<String>,
+    /// Its program, its arguments, and its input if that is listed apart.
+    pub setup: Setup,
     /// Its last stop means nothing.
     pub transcript: Transcript,
     /// What the teacher should look at before accepting it.
@@ -77,6 +80,12 @@ impl Sample {
 
     fn read(&self, prompts: &[String], is_printed: &dyn Fn(&str) -> bool) -> Result<Vec<Passage>> {
         let copied = copy::passages(&self.lines)?;
+        if copied.is_none()
+            && prompts.is_empty()
+            && let Some(passages) = apart::find(&self.lines, is_printed)?
+        {
+            return Ok(passages);
+        }
         let is_a_copy = copied.is_some();
         let mut passages = copied.map_or_else(|| passages::find(&self.lines, is_printed), Ok)?;
         passages.retain_mut(|passage| {
@@ -84,8 +93,9 @@ impl Sample {
             !passage.lines.is_empty()
         });
         ensure!(!passages.is_empty(), "it holds no run; paste what the screen showed, typed input and all");
+        passages.iter_mut().for_each(|passage| passage.typed_from = vec![None; passage.lines.len()]);
         match is_a_copy || marks::are_meant(&passages) {
-            true => passages.iter_mut().for_each(marks::take_out),
+            true => passages.iter_mut().filter(|passage| passage.piped.is_none()).for_each(marks::take_out),
             false => prompts::guess(&mut passages, prompts),
         }
         Ok(passages)
@@ -118,7 +128,7 @@ impl Sample {
         let first_screen = squeezed(&as_typed(&reference.start(Pace::Fresh)?.text));
         let mut found = Vec::new();
         for passage in self.read(prompts, &|line| first_screen.contains(&squeezed(prompts::head(line))))? {
-            reference.set_up(&Setup { args: passage.args.clone().unwrap_or_default(), ..setup.clone() })?;
+            reference.set_up(&Setup { files: setup.files.clone(), ..passage.setup() })?;
             found.extend(follow::runs(&passage, reference, end_input)?);
         }
         Ok(found)
@@ -129,7 +139,7 @@ impl Run {
     /// `range` is of the passage's lines.
     fn new(passage: &Passage, range: Range<usize>, transcript: Transcript) -> Run {
         let lines = passage.start + range.start..passage.start + range.end;
-        Run { args: passage.args.clone().unwrap_or_default(), transcript, lines, doubts: vec![], disagreements: vec![] }
+        Run { setup: passage.setup(), transcript, lines, doubts: vec![], disagreements: vec![] }
     }
 
     /// Where the handout and the reference differ, but for the values that `golden` leaves open.

@@ -3,12 +3,11 @@
 use anyhow::{Result, ensure};
 
 use super::headings::{self, may_name_a_sample, names_a_sample, shape_below};
-use super::prompts::{gives_an_order, head, is_answered, is_menu_item, may_be_typed, opening};
-use super::tools::{Launch, is_an_ending, unquoted};
+use super::prompts::{head, is_answered, is_menu_item, may_be_typed, opening};
+use super::tools::{Launch, is_an_ending};
 use super::{is_a_rule, quoted, shape, squeezed, starts_a_paragraph};
 use crate::base::text::pattern;
-
-const USE_A_FIXTURE: &str = "put the input in fixtures/NAME.txt, and record it from a reference";
+use crate::model::Setup;
 
 /// What stands between two such lines: one run, or several.
 #[derive(Clone, Default)]
@@ -20,6 +19,9 @@ pub struct Passage {
     pub typed_from: Vec<Option<usize>>,
     /// From the command that started it, if one did.
     pub args: Option<Vec<String>>,
+    pub program: Option<String>,
+    /// The input, if the sample lists it apart. `lines` are then all output.
+    pub piped: Option<Vec<String>>,
     pub has_a_heading: bool,
     /// The sample itself says where its runs begin.
     pub is_one_run: bool,
@@ -28,6 +30,13 @@ pub struct Passage {
 }
 
 impl Passage {
+    /// What its run is given.
+    pub fn setup(&self) -> Setup {
+        let piped = self.piped.as_ref().map(|lines| String::from_iter(lines.iter().flat_map(|line| [line, "\n"])));
+        let (program, args) = (self.program.clone(), self.args.clone().unwrap_or_default());
+        Setup { program, args, piped: piped.map(|text| text.into_bytes().into()), ..Setup::default() }
+    }
+
     fn is_announced(&self) -> bool {
         self.has_a_heading || self.args.is_some()
     }
@@ -35,16 +44,6 @@ impl Passage {
 
 /// `is_printed` says whether a line is known to be the program's.
 pub fn find(lines: &[String], is_printed: &dyn Fn(&str) -> bool) -> Result<Vec<Passage>> {
-    let names = |line: &String, part: &str| {
-        let title = line.to_lowercase();
-        let title = title.trim_end_matches(|c: char| !c.is_alphabetic()).trim_end_matches(" is");
-        title.ends_with(part) && !gives_an_order(line) && !is_printed(line)
-    };
-    let from_the_input = lines.iter().skip_while(|line| !names(line, " input"));
-    ensure!(
-        !from_the_input.skip(1).any(|line| names(line, " output")),
-        "it gives the input apart from the output; {USE_A_FIXTURE}"
-    );
     let is_typed_to = |&index: &usize| {
         let (line, below) = (&lines[index], lines.get(index + 1).map_or(0, |below| below.split_whitespace().count()));
         may_be_typed(line) && (head(line) != line || below == 1) && Launch::read(line).is_none()
@@ -109,13 +108,12 @@ fn stretches(lines: &[String], top: usize, series: &[usize]) -> Result<Vec<Passa
             let is_apart = current.lines.iter().nth_back(1).is_some_and(String::is_empty);
             current.lines.pop_if(|last| is_inside && is_apart && (is_a_rule(last) || Launch::read(last).is_some()));
             is_inside = false;
-        } else if let Some(Launch { args, .. }) = launch(line) {
+        } else if let Some(launch) = launch(line) {
             ensure!(
-                !args.iter().any(|word| word.starts_with('<')),
-                "a command in it takes its input from a file, which it does not show; {USE_A_FIXTURE}"
+                !launch.args.iter().any(|word| word.starts_with('<')),
+                "a command in it takes its input from a file, which it does not show; put that input under `Input:`, and what it prints under `Output:`"
             );
-            let args = args.into_iter().take_while(|word| !word.starts_with(['>', '|'])).map(unquoted).collect();
-            next = Some(Passage { args: Some(args), is_one_run: true, ..Passage::default() });
+            next = Some(launch.passage());
         } else if tool.as_ref().is_some_and(|tool| tool.wrote(line)) {
             is_inside = false;
         } else if is_a_heading {
@@ -146,7 +144,7 @@ fn stretches(lines: &[String], top: usize, series: &[usize]) -> Result<Vec<Passa
 }
 
 /// What a handout says to its students, and no program to its user.
-fn speaks_of_the_lab(line: &str) -> bool {
+pub fn speaks_of_the_lab(line: &str) -> bool {
     let words = pattern!(
         r"(?ix) \byour\ (program|code|solution|output)\ (should|must|needs|has\ to) | \bwrite\ an?\ (\S+\ )?program
             | \b(submit|upload|hand\ in|turn\ in)\ your | \binput\ is\ (shown|in\ \w+|bold|underlined)\b

@@ -126,21 +126,62 @@ fn marks_settle_what_was_typed_unless_the_program_prints_them() {
 #[test]
 fn a_command_gives_the_arguments() {
     let runs = inferred("$ python3 count.py -n 'a b.txt'\n3\n$ java Count > out\n4", &[]);
-    assert_eq!([&runs[0].args[..], &runs[1].args], [&["-n", "a b.txt"][..], &[]]);
-    assert_eq!(inferred("$ ./count —top –3\n3", &[])[0].args, ["--top", "-3"]);
-    assert_eq!(inferred("PS C:\\lab> & C:/Py/python.exe \"c:/my lab/count.py\" a.txt\n3", &[])[0].args, ["a.txt"]);
-    assert_eq!(inferred(" ----jGRASP exec: java -ea Count 2 B\n3", &[])[0].args, ["2", "B"]);
+    assert_eq!([&runs[0].setup.args[..], &runs[1].setup.args], [&["-n", "a b.txt"][..], &[]]);
+    assert_eq!(inferred("$ ./count —top –3\n3", &[])[0].setup.args, ["--top", "-3"]);
+    assert_eq!(
+        inferred("PS C:\\lab> & C:/Py/python.exe \"c:/my lab/count.py\" a.txt\n3", &[])[0].setup.args,
+        ["a.txt"]
+    );
+    assert_eq!(inferred(" ----jGRASP exec: java -ea Count 2 B\n3", &[])[0].setup.args, ["2", "B"]);
 }
 
 #[test]
-fn input_that_is_not_among_the_output_is_refused() {
-    for text in [
-        "$ ./count < data.txt\n3",
-        "Sample Input 1\n3 4\nSample Output 1\n7",
-        "Ex: If the input is:\n\n3\n4\n\nthe output is:\n\n7",
+fn input_that_is_listed_apart_is_piped() {
+    for (text, expected) in [
+        ("Sample Input 1\n3 4\nSample Output 1\n7\n\nSample Input 2\n0\nSample Output 2\n0", "3 4|>7 / 0|>0"),
+        ("Ex: If the input is:\n\n3\n4\n\nthe output is:\n\n7\n\nYour program must define add.", "3|4|>7"),
+        ("Ex: If the input is 5, the output is:\n\n25\n\nEx: If the input is -1, the output is 1", "5|>25 / -1|>1"),
+        ("Input\nTwo numbers.\nOutput\nTheir sum.\nExamples\nInput\n1 2\nOutput\n3\nNote\n1 and 2 make 3", "1 2|>3"),
+        ("## Sample input\n```\na\n\nb\n```\n## Sample output\n```\n  *\n\n **\n```\nGood luck", "a||b|>  *|| **"),
+        ("Example 1\nInput:\n2\nOutput:\n4\nExample 2\nInput:\n(none)\nOutput:\nNothing", "2|>4 / >Nothing"),
+        ("Sample input: 3 4\nSample output: 7\n\nThat is their sum.", "3 4|>7"),
+        ("Entrada:\n2\nSaída:\nO dobro é 4", "2|>O dobro é 4"),
+    ] {
+        let shown = |run: &Run| {
+            let input = String::from_utf8_lossy(&run.setup.piped.as_ref().expect(text).bytes);
+            format!("{input}>{}", run.transcript.steps[0].text).replace('\n', "|")
+        };
+        let runs = inferred(text, &[]);
+        let copied = inferred(&copy::render(&Sample::parse(text).unwrap().lines, &runs), &[]);
+        for runs in [runs, copied] {
+            assert_eq!(Vec::from_iter(runs.iter().map(shown)).join(" / "), expected);
+        }
+    }
+    for text in ["Input: Twitter\nOutput: Twttr", "Enter the input:\n3\nThe output is:\n9"] {
+        assert!(inferred(text, &[])[0].setup.piped.is_none(), "{text}");
+    }
+}
+
+#[test]
+fn input_that_cannot_be_told_is_refused() {
+    for (text, advice) in [
+        ("$ ./count < data.txt\n3", "put that input under `Input:`"),
+        ("Sample Input 1\tSample Output 1\n3 4\n7", "side by side"),
+        ("Sample Input 1\n1\nSample Output 1\n1\nSample Input 2\n2", "no output after it"),
     ] {
         let error = Sample::parse(text).unwrap().infer(&[]).err().expect(text).to_string();
-        assert!(error.ends_with("record it from a reference"), "{error}");
+        assert!(error.contains(advice), "{error}");
+    }
+}
+
+#[test]
+fn a_command_names_its_program() {
+    let text = "$ python3 lab/greet.py Ann\nHi\n$ ./twice 4\n8\n$ java lab.Sum\n0\n$ ./a.out\n1";
+    let runs = inferred(text, &[]);
+    let copied = inferred(&copy::render(&Sample::parse(text).unwrap().lines, &runs), &[]);
+    for runs in [runs, copied] {
+        let programs = Vec::from_iter(runs.iter().map(|run| run.setup.program.as_deref()));
+        assert_eq!(programs, [Some("greet.py"), Some("twice"), Some("Sum.java"), None]);
     }
 }
 
@@ -229,10 +270,10 @@ fn the_copy_reads_as_the_sample_did_and_nothing_in_it_is_guessed() {
         "Lab 3\n$ ./greet 'a b' \"it's\"\n\nEnter a name: Ann\nEnter a name:\nBonjour «Ann»\n$ ls\na.c\n$ ./greet\nNo";
     let (sample, runs) = (Sample::parse(text).unwrap(), inferred(text, &[]));
     let file = copy::file(&copy::render(&sample.lines, &runs));
-    let parts = |runs: Vec<Run>| Vec::from_iter(runs.into_iter().map(|run| (run.args, run.transcript)));
+    let parts = |runs: Vec<Run>| Vec::from_iter(runs.into_iter().map(|run| (run.setup, run.transcript)));
     assert_eq!(typed(&runs), "Ann| / ");
     assert_eq!(parts(inferred(&file, &[])), parts(runs));
-    assert!(file.contains("=== left out ===\n$ ls\na.c\n$ ./greet\n=== run ===\nNo\n"), "{file}");
+    assert!(file.contains("=== left out ===\n$ ls\na.c\n$ ./greet\n=== run greet ===\nNo\n"), "{file}");
 
     let edited =
         file.replace("«Ann»\n", "Ann\n").replace("\nNo", "\nSample run **1**\nProgram ended with exit code: 0");

@@ -1,11 +1,14 @@
 //! The lines that a shell or an IDE puts around a run.
 
+use super::Passage;
 use crate::base::text::pattern;
 
 /// A line that starts a program.
 pub struct Launch<'a> {
     /// What the tool's other lines begin with too: `me@pc:~$`, or `----jGRASP`. Without one, it could be output.
     pub lead: &'a str,
+    /// The file or class that it names, unless the name says nothing, as `a.out` does.
+    pub program: Option<String>,
     /// As they were typed.
     pub args: Vec<&'a str>,
 }
@@ -19,12 +22,20 @@ impl<'a> Launch<'a> {
         let mut leads = leads.filter(|lead| is_a_tag(lead) || lead.ends_with(['$', '%', '&']) || lead.contains(":\\"));
         let command = |lead: &'a str| {
             let shell = lead.find(['$', '%', '>']).map(|end| &lead[..=end]);
-            let args = arguments(&words(&line[lead.len()..]))?.to_vec();
-            Some(Launch { lead: shell.or(lead.split(' ').next())?, args })
+            let words = words(&line[lead.len()..]);
+            let args = arguments(&words)?.to_vec();
+            let program = program_in(&unquoted(words[words.len() - args.len() - 1]));
+            Some(Launch { lead: shell.or(lead.split(' ').next())?, program, args })
         };
         let path = pattern!(r"[/\\][\w -]+\.(py|java|js|c|cpp|exe)\b|^(\w:)?([/\\][\w. -]+){3,}$|^run:$");
-        let by_path = || path.is_match(line).then_some(Launch { lead: "", args: Vec::new() });
+        let by_path = || path.is_match(line).then_some(Launch { lead: "", program: None, args: Vec::new() });
         leads.find_map(command).or_else(|| command("")).or_else(by_path)
+    }
+
+    /// The run that it starts, which has no lines yet.
+    pub fn passage(self) -> Passage {
+        let args = self.args.into_iter().take_while(|word| !word.starts_with(['<', '>', '|'])).map(unquoted).collect();
+        Passage { program: self.program, args: Some(args), is_one_run: true, ..Passage::default() }
     }
 
     /// `$ cat a.c` is the shell's, and `$ 4.50` or `> look` the program's.
@@ -52,6 +63,17 @@ fn arguments<'a, 'b>(words: &'b [&'a str]) -> Option<&'b [&'a str]> {
             (first.starts_with("./") || first.starts_with(".\\") || ends_in(&first, &[".exe", ".out"])).then_some(rest)
         }
     }
+}
+
+/// `greet.py` for `lab\greet.py`, `greet` for `./greet.exe`, and `Greet.java` for the class `lab.Greet`.
+fn program_in(word: &str) -> Option<String> {
+    let name = word.rsplit(['/', '\\']).next()?;
+    let name = match name.rsplit_once('.') {
+        Some((stem, "exe" | "out" | "jar")) => stem.to_owned(),
+        Some((_, class)) if class.starts_with(char::is_uppercase) => format!("{class}.java"),
+        _ => name.to_owned(),
+    };
+    (!["", "a", "run", "--"].contains(&&*name) && !name.contains(':')).then_some(name)
 }
 
 /// As a shell cuts them, with their quotes.

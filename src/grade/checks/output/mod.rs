@@ -2,11 +2,14 @@
 
 mod matching;
 mod rule;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+pub use matching::Number;
 pub use rule::{Exit, Expectation, Rule, Way};
 
 use crate::base::text::{one_line, printable, shorten};

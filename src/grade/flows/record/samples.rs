@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Request;
 use super::draft::Draft;
 use super::reference::Reference;
 use crate::assignment::sample::{Run, Sample, copy};
-use crate::assignment::{Fixture, golden};
+use crate::assignment::{Fixture, golden, import};
 use crate::base::files;
-use crate::base::text::{count, one_line, pattern, shell_word, shorten};
+use crate::base::text::{count, indent, one_line, pattern, shell_word, shorten};
+use crate::model::Setup;
 
 /// In the assignment's folder.
 const COPIES: &str = "samples";
@@ -73,7 +74,13 @@ impl Draft<'_> {
                 }
                 None => sample.infer(request.prompts),
             };
-            let runs = runs.with_context(|| format!("the sample {}", path.display()))?;
+            let mut runs = runs.with_context(|| format!("the sample {}", path.display()))?;
+            if self.settings.handout().is_some() {
+                let is_apart = runs.iter().any(|run| run.setup.piped.is_some());
+                ensure!(!is_apart, "{} lists its input apart; paste a game as the screen showed it", path.display());
+                // The game among a student's programs is found by playing them.
+                runs.iter_mut().for_each(|run| run.setup.program = None);
+            }
             self.readings.push(Reading::of(path, &sample, &runs, reference.is_none().then_some(self.folder))?);
             let file = one_line(&path.file_name().unwrap_or_default().to_string_lossy());
             let stem = file
@@ -104,7 +111,10 @@ impl Draft<'_> {
         self.replaced = earlier.iter().map(|fixture| fixture.name.clone()).collect();
         for SampleRun { file, name, run } in &mut runs {
             let is_it = |known: &Fixture| {
-                known.lines == run.transcript.typed && (run.args.is_empty() || known.own.args == run.args)
+                let Setup { program, args, piped, .. } = &run.setup;
+                (known.lines == run.transcript.typed && known.own.piped == *piped)
+                    && (args.is_empty() || known.own.args == *args)
+                    && (program.is_none() || known.own.program.is_none() || known.own.program == *program)
             };
             if let Some(index) = accepted.iter().position(is_it) {
                 *name = accepted.remove(index).name;
@@ -115,8 +125,9 @@ impl Draft<'_> {
             // The teacher may have given it settings or files since.
             let mut fixture = earlier.iter().find(|known| known.name == free).cloned().unwrap_or_default();
             if fixture.sample.is_none() {
-                fixture.own.args.clone_from(&run.args);
+                fixture.own.clone_from(&run.setup);
             }
+            fixture.own.piped.clone_from(&run.setup.piped);
             self.add(Fixture {
                 name: free.clone(),
                 lines: run.transcript.typed.clone(),
@@ -140,10 +151,11 @@ impl Draft<'_> {
         let mut told = Vec::new();
         for SampleRun { file, name, run } in runs {
             let Some(fixture) = self.fixtures.iter().find(|fixture| fixture.name == name) else { continue };
-            let snapshot =
-                self.snapshots.entry(name.clone()).or_insert_with(|| golden::of_sample(fixture, &run.transcript));
-            snapshot.description +=
-                &format!("\nFrom {file}, with what was typed in «»:{}", shorten(&typed(&run), LONGEST_SHOWN));
+            let snapshot = self.snapshots.entry(name.clone()).or_insert_with(|| match fixture.own.piped {
+                Some(_) => import::golden_of(&name, &run.transcript.steps[0].text),
+                None => golden::of_sample(fixture, &run.transcript),
+            });
+            snapshot.description += &format!("\nFrom {file}, with {}", shorten(&input_of(&run), LONGEST_SHOWN));
             let certain = run.disagreements(&snapshot.body).into_iter().chain(lacking_files(fixture));
             // The same doubt about other numbers is printed once.
             let doubts = run.doubts.into_iter().map(|doubt| (doubt.replace(char::is_numeric, ""), doubt));
@@ -158,9 +170,14 @@ impl Draft<'_> {
     }
 }
 
-/// Each typed line after its prompt.
-fn typed(run: &Run) -> String {
-    copy::marked(run).lines().filter(|line| line.ends_with('»')).flat_map(|line| ["\n  ", line]).collect()
+/// The piped input, or each typed line after its prompt.
+fn input_of(run: &Run) -> String {
+    if let Some(input) = &run.setup.piped {
+        return format!("this input:\n{}", indent(&String::from_utf8_lossy(&input.bytes), "  ").trim_end());
+    }
+    let marked = copy::marked(run);
+    let typed = marked.lines().filter(|line| line.ends_with('»')).flat_map(|line| ["\n  ", line]);
+    format!("what was typed in «»:{}", String::from_iter(typed))
 }
 
 /// A sample names its files, but does not bring them.

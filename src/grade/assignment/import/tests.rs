@@ -1,0 +1,127 @@
+use super::*;
+use crate::checks::output::{Exit, Way};
+
+/// Imports `path` from a folder of these files.
+fn imported(path: &str, contents: &[(&str, &str)], out_of: Option<f64>) -> Result<Import> {
+    let folder = tempfile::tempdir()?;
+    contents.iter().try_for_each(|(name, text)| files::write(&folder.path().join(name), text))?;
+    Import::read(&[folder.path().join(path)], out_of)
+}
+
+fn refusal(path: &str, contents: &[(&str, &str)]) -> String {
+    format!("{:#}", imported(path, contents, None).err().expect("it is refused"))
+}
+
+fn input(fixture: &Fixture) -> &str {
+    str::from_utf8(&fixture.own.piped.as_ref().unwrap().bytes).unwrap()
+}
+
+#[test]
+fn a_kattis_package_keeps_its_flags_secrets_and_groups() {
+    let package = [
+        ("problem.yaml", "type: scoring\nvalidator_flags: float_tolerance 1e-6\nlimits:\n  memory: 1024"),
+        ("data/testdata.yaml", "grader_flags: ignore_sample"),
+        ("data/sample/1.in", "\u{feff}1\r\n"),
+        ("data/sample/1.ans", "2"),
+        ("data/sample/1.out", "about 2"),
+        (
+            "data/secret/big/testdata.yaml",
+            "accept_score: 40\ngrader_flags: min\noutput_validator_flags: case_sensitive",
+        ),
+        ("data/secret/big/1.in", "5"),
+        ("data/secret/big/1.ans", "10"),
+        ("data/invalid_input/1.in", "x"),
+    ];
+    let import = imported("", &package, None).unwrap();
+    let [sample, secret] = &import.fixtures[..] else { panic!("two tests") };
+    let [open, strict] = [sample, secret].map(|fixture| &fixture.rule.as_ref().unwrap().expect[0]);
+    assert_eq!((input(sample), &*open.text, sample.points), ("1\n", "2", Some(0.0)));
+    assert_eq!((open.ignore_case, strict.ignore_case, strict.relative_tolerance), (true, false, Some(1e-6)));
+    assert_eq!((&import.hidden[..], import.limits.memory_mb), (&["secret-big-1".to_owned()][..], 1024));
+    assert!(import.items.contains("points = 40\nchecks = [\"wording\"]\nfixtures = [\"secret-big-1\"]"));
+}
+
+#[test]
+fn the_commands_of_a_classroom_test_give_its_program() {
+    for (setup, run, expected) in [
+        ("", "LANG=C timeout 3m python3 -u src/a.py -n 'b c'", "src/a.py -n 'b c' < 1"),
+        ("gcc -Wall sum.c -o prog -lm", "./prog 2", "sum.c 2 < 1"),
+        ("", "cd lab && g++ list.cpp main.cpp && echo 3 4 | ./a.out", "lab/main.cpp  < 3 4\n"),
+        ("javac -d bin src/*.java", "java -cp bin lab.Sum < in.txt", "Sum.java  < 5"),
+        ("make", "./calc", "calc  < 1"),
+    ] {
+        let tests =
+            serde_json::json!({"tests": [{"name": "a", "setup": setup, "run": run, "input": "1", "output": "1"}]});
+        let files = [(KNOWN_FILES[1], &*tests.to_string()), ("in.txt", "5")];
+        let fixture = imported("", &files, None).unwrap().fixtures.remove(0);
+        let own = &fixture.own;
+        assert_eq!(format!("{} {} < {}", own.program.as_ref().unwrap(), own.command_line(), input(&fixture)), expected);
+    }
+}
+
+#[test]
+fn a_workflow_keeps_its_values_as_written() {
+    let workflow = "jobs:\n  grade:\n    steps:\n    - uses: actions/checkout@v4\n    - run: gcc half.c\n    \
+        - uses: classroom-resources/autograding-io-grader@v1\n      with: {test-name: Half of 5, command: ./a.out, \
+        input: \"5\\n\", expected-output: 2.50, comparison-method: contains, max-score: 4}\n";
+    let fixture = imported("a.yml", &[("a.yml", workflow)], None).unwrap().fixtures.remove(0);
+    let expected = &fixture.rule.as_ref().unwrap().expect[0];
+    assert_eq!((&*fixture.name, input(&fixture), fixture.points), ("Half-of-5", "5", Some(4.0)));
+    assert_eq!(
+        (expected.way, &*expected.text, fixture.own.program.as_deref()),
+        (Way::Included, "2.50", Some("half.c"))
+    );
+}
+
+#[test]
+fn vpl_cases_are_read_as_its_evaluator_reads_them() {
+    let cases = "Case = a\nProgram arguments = -n \"b c\"\nExpected exit code = 3\nInput = 1\nx = 2\nOutput = * 7\n\
+        Output = \"ok\"\nOutput = /^a.b$/i\nOUTPUT = Two\nwords\nGrade reduction = 100%\ncase=b\ninput end=#\ninput=5#\noutput=5\n";
+    let import = imported("a.cases", &[("a.cases", cases)], Some(20.0)).unwrap();
+    let [first, second] = &import.fixtures[..] else { panic!("two tests") };
+    let expect = &first.rule.as_ref().unwrap().expect;
+    assert_eq!(
+        Vec::from_iter(expect.iter().map(|one| (one.way, &*one.text))),
+        [
+            (Way::LastNumbers, "7"),
+            (Way::Exact, "ok"),
+            (Way::Regex, "(?is)^a.b$"),
+            (Way::LastWords, "Two\nwords"),
+            (Way::Anything, "")
+        ]
+    );
+    assert_eq!((input(first), input(second), expect[4].exit), (" 1\nx = 2\n", "5", Exit::Status(3)));
+    assert_eq!((&*first.own.command_line(), first.points, second.points), ("-n 'b c'", Some(20.0), Some(10.0)));
+    assert!(import.items.contains("deduct = true"));
+}
+
+#[test]
+fn regular_expressions_keep_their_meaning() {
+    let matches = |source: String, text| regex_lite::Regex::new(&source).unwrap().is_match(text);
+    assert!(matches(regex::from_javascript(r"^\<a\>{x}[^][[\w-.]{2}$"), "<a>{x}\n[-"));
+    assert!(matches(regex::from_posix(r"^\d[]\[:digit:]]+.$", false, false), "d]\\7\n"));
+    assert!(!matches(regex::from_posix("a[^b]c", false, true), "a\nc"));
+}
+
+#[test]
+fn what_cannot_be_carried_over_is_refused_by_name_and_line() {
+    let json = |test: &str| format!("{{\"tests\": [\n{{\"name\": \"Sum\", {test}}}]}}");
+    for (name, text, advice) in [
+        ("a.json", &*json(r#""run": "python -m pytest t.py""#), "line 2: Sum: `python -m pytest t.py` runs unit tests"),
+        ("a.json", &json(r#""run": "gcc a.c - a""#), "neither a flag nor a source"),
+        ("a.json", &json(r#""run": "./test.sh""#), "is no command that starts"),
+        ("a.json", &json(r#""run": "./a | grep 7""#), "needs a shell"),
+        ("a.json", &json(r#""run": "./a $HOME", "output": "7""#), "needs a shell"),
+        ("a.json", &json(r#""setup": "make", "run": "./tests""#), "any program that exits passes it"),
+        ("a.json", &json(r#""run": "./a", "output": "(?=7)", "comparison": "regex""#), "regular expression cannot"),
+        ("a.cases", "\ncase=Sum\nprogram to run=/bin/ls\noutput=1", "line 2: Sum: `program to run`"),
+        ("a.cases", "case=Sum\ntime limit = 2\noutput=1", "line 2: `time limit = 2` is no statement"),
+        ("a.cases", "case=Sum\noutput=1\ngrade reduction=3", "--out-of"),
+        ("a.cases", "", "holds no test"),
+    ] {
+        let complaint = refusal(name, &[(name, text)]);
+        assert!(complaint.contains(advice), "{complaint}");
+    }
+    assert!(refusal("", &[("a.in", "")]).contains("a.in: it has no .out or .ans file"));
+    assert!(refusal("", &[("problem.yaml", "name: a\nvalidation: custom")]).contains("line 2: the problem is judged"));
+}
