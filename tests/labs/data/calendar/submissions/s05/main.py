@@ -1,0 +1,13 @@
+days = int(input("Days in month: "))
+start = int(input("Starting weekday (0=Sun): "))
+print(f"A month of {days} days starting on day {start}")
+print("Su Mo Tu We Th Fr Sa")
+print("-" * 20)
+line = "   " * start
+for day in range(1, days + 1):
+    line += f"{day:2} "
+    if (start + day) % 7 == 0:
+        print(line.rstrip())
+        line = ""
+if line:
+    print(line.rstrip())

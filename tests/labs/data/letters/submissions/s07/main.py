@@ -1,0 +1,9 @@
+rows = int(input("Rows: "))
+side = input("Align (left/right): ")
+for i in range(1, rows + 1):
+    text = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"[:i]
+    if side == "right":
+        text = text.rjust(rows)
+    else:
+        text = text.ljust(rows)
+    print(text)

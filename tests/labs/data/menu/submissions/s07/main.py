@@ -1,0 +1,27 @@
+funds = 100.0
+while True:
+    print("1) Deposit  2) Withdraw  3) Balance  4) Quit")
+    choice = input("Choice: ")
+    if choice == "1":
+        amount = float(input("Amount: "))
+        if amount <= 0:
+            print("Error: amount must be positive.")
+        else:
+            funds += amount
+            print(f"Deposited ${amount:.2f}")
+    elif choice == "2":
+        amount = float(input("Amount: "))
+        if amount <= 0:
+            print("Error: amount must be positive.")
+        elif amount > funds:
+            print("Error: insufficient funds.")
+        else:
+            funds -= amount
+            print(f"Withdrew ${amount:.2f}")
+    elif choice == "3":
+        print(f"Balance: ${funds:.2f}")
+    elif choice == "4":
+        print("Goodbye.")
+        break
+    else:
+        print("Error: unknown choice.")

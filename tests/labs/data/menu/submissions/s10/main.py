@@ -1,0 +1,25 @@
+balance = 100.0
+while True:
+    print("1) Deposit  2) Withdraw  3) Balance  4) Quit")
+    choice = input("Enter your choice: ")
+    if choice == "1":
+        amount = float(input("Enter the amount: $"))
+        if amount <= 0:
+            print("Error: amount must be positive.")
+        else:
+            balance += amount
+            print(f"Deposited ${amount:.2f}")
+    elif choice == "2":
+        amount = float(input("Enter the amount: $"))
+        if amount <= 0:
+            print("Error: amount must be positive.")
+        elif amount > balance:
+            print("Error: insufficient funds.")
+        else:
+            balance -= amount
+            print(f"Withdrew ${amount:.2f}")
+    elif choice == "3":
+        print(f"Balance: ${balance:.2f}")
+    elif choice == "4":
+        print("Bye!")
+        break

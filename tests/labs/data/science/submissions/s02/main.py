@@ -1,0 +1,8 @@
+mass = float(input("Mass of one particle (g): "))
+count = float(input("Number of particles: "))
+budget = float(input("Budget: "))
+cost = float(input("Cost: "))
+total = mass * count
+left = budget - cost
+print(f"Total mass: {total:.2e} g")
+print(f"Money left: ${abs(left):.2f}")

@@ -1,0 +1,6 @@
+phrase = input("Your text: ")
+words = phrase.split()
+title = " ".join(word.capitalize() for word in words)
+short = "".join(c for c in phrase if c not in "aeiouAEIOU")
+print("Title =", title)
+print("Vowels removed =", short)

@@ -1,0 +1,6 @@
+phrase = input("Enter a phrase: ")
+words = phrase.split()
+title = " ".join(word.capitalize() for word in words)
+short = "".join(c for c in phrase if c not in "aeiouAEIOU")
+print("Title case:", title)
+print("No vowels:", short)

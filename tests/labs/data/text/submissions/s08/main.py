@@ -1,0 +1,6 @@
+phrase = input("Phrase? ")
+words = phrase.split()
+title = " ".join(word.capitalize() for word in words)
+short = "".join(c for c in phrase if c not in "aeiouAEIOU")
+print(title)
+print(short)

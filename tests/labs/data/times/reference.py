@@ -1,0 +1,8 @@
+# Read a 24-hour time and print it as h:mm with AM or PM. Minutes always have two digits. The wording is free.
+hour = int(input("Hour (0-23): "))
+minute = int(input("Minute (0-59): "))
+suffix = "AM" if hour < 12 else "PM"
+h = hour % 12
+if h == 0:
+    h = 12
+print(f"12-hour time: {h}:{minute:02d} {suffix}")

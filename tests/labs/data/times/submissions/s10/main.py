@@ -1,0 +1,5 @@
+hour = int(input("Hour (0-23): "))
+minute = int(input("Minute (0-59): "))
+suffix = "AM" if hour < 12 else "PM"
+h = hour % 12
+print(f"Converted: {h}:{minute:02d} {suffix}")
