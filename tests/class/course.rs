@@ -49,6 +49,7 @@ impl Course {
         course.run(&["init", "hw5", "--reference", "reference"]);
         course.set("# run = \"./game\"", "run = \"sh main.sh\"");
         course.set("proportional = true", "");
+        course.set("compare = \"ignore-whitespace\"", "compare = \"wording\"");
         course.add_fixture(fixture, input);
         course
     }

@@ -47,8 +47,11 @@ fn a_wrong_guess_at_the_prompts_is_told_and_can_be_mended() {
     course.hand_in_script("crashes", &format!("{AREA}kill -SEGV $$\n"));
     course.hand_in_script("stops-short", &changed(AREA, "echo \"Cube", "exit; echo \"Cube"));
     course.grade();
-    for student in ["right", "exits-1", "goes-on", "says-bye"] {
+    for student in ["right", "exits-1"] {
         assert_eq!(course.standing(student), "2 graded", "{student}");
+    }
+    for student in ["goes-on", "says-bye"] {
+        assert_eq!(course.cells(student, &["status", "verdict"]), "pending pass", "{student}");
     }
     for student in ["wrong", "crashes", "stops-short"] {
         assert_eq!(course.cells(student, &["score"]), "1", "{student}");

@@ -85,6 +85,9 @@ fn autolab_gets_scores_on_the_last_line_and_none_for_what_is_pending() {
     let scores = |lost| json!({ "builds # SKIP \\": 1.0, "greets: ada": lost, "greets: hidden fixture #2": lost });
     assert_eq!(autolab_scores(&course.check(NOISY, "autolab", 1)), scores(json!(0.0)));
     course.edit_settings("\"reject\"", "\"review\"");
+    // Nobody has said that wording counts.
+    assert_eq!(autolab_scores(&course.check(RUDE, "autolab", 0)), scores(json!(2.0)));
+    course.edit_settings("\"review\"", "\"review\"\ncompare = \"wording\"");
     assert_eq!(autolab_scores(&course.check(RUDE, "autolab", 3)), scores(json!(null)));
 }
 

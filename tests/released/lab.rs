@@ -38,7 +38,7 @@ fn a_class() {
         ("class/gives-up.py", &changed(LAB, &[("print(\"Larger", "raise SystemExit(1)\nprint(\"Larger")])),
     ]);
     course.pin("init", &(course.read("hw/assignment.toml") + &course.show("hw/snapshots", &[".snap"])));
-    course.pin_class(&["multiplies", "gives-up", "Larger: -50"]);
+    course.pin_class(&["multiplies", "May any of these", "Larger: -50"]);
 }
 
 #[test]

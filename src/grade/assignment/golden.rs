@@ -134,7 +134,7 @@ pub(super) fn read(folder: &mut Folder, fixture: &Fixture) -> Result<Golden> {
     golden.with_context(|| format!("{} does not fit fixtures/{name}.txt; {remedy}", path.display()))
 }
 
-pub(super) fn cut(snapshot: &Snapshot, fixture: &Fixture) -> Option<Golden> {
+pub fn cut(snapshot: &Snapshot, fixture: &Fixture) -> Option<Golden> {
     let lines: Vec<&str> = snapshot.body.lines().collect();
     let (ending, shown) = lines.split_last().filter(|(ending, _)| ending.starts_with('['))?;
     let stated = snapshot

@@ -149,7 +149,7 @@ impl Settings {
     }
 
     /// A slip in `any_value` would cost every right program its points.
-    pub(super) fn comparison(&self, cases: &[Case]) -> Result<Comparison> {
+    pub fn comparison(&self, cases: &[Case]) -> Result<Comparison> {
         let screens = || cases.iter().flat_map(|case| &case.golden.screens).map(|screen| screen.to_lowercase());
         let is_unused = |text: &&Spanned<String>| {
             text.get_ref().trim().is_empty() || !screens().any(|screen| screen.contains(&text.get_ref().to_lowercase()))
@@ -204,6 +204,9 @@ impl Settings {
                 .flat_map(|item| item.get_ref().expand(cases, &prescribed, &self.items, weights))
                 .collect(),
             waived: self.waive.iter().map(|kind| kind.get_ref().clone()).collect(),
+            wording_counts: self.compare != Mode::IgnoreWhitespace
+                || self.differences == Undecided::Reject
+                || self.handout().and_then(Handout::variant).is_some(),
             default_decision: (self.differences == Undecided::Reject).then_some(Decision::Reject),
             mend_cost: self.mend_cost.or(self.handout().and_then(Handout::mend_cost)).unwrap_or(USUAL_MEND_COST),
             late: self.late_rule.clone(),

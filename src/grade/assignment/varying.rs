@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 
-use crate::base::text::{one_line, pattern, shorten};
+use crate::base::text::{one_line, shorten};
+pub use crate::base::tokens::ANY;
+use crate::base::tokens::{Kind, fit, tokens};
 use crate::model::Transcript;
-
-pub const ANY: &str = "[..]";
 
 pub struct Merged {
     pub transcript: Transcript,
@@ -33,8 +33,23 @@ struct Line<'a> {
 
 impl<'a> Line<'a> {
     fn new(text: &'a str) -> Line<'a> {
-        let token = pattern!(r"-?\d+([.:/-]\d+)*\w*|[\w\x{c0}-\x{1fff}]+|\S");
-        Line { text, tokens: token.find_iter(text).map(|token| token.range()).collect() }
+        let mut joined: Vec<Range<usize>> = Vec::new();
+        for (kind, token) in tokens(text) {
+            // A time such as `10:30:01` or an id such as `a7f3` varies as a whole.
+            let goes_on = |last: &Range<usize>| {
+                let is_joint = ".:/-".contains(&text[token.clone()])
+                    && is_number(&text[last.clone()])
+                    && is_number(&text[token.end..]);
+                last.end == token.start
+                    && text[last.clone()].starts_with(|c: char| c.is_alphanumeric() || is_number(&text[last.clone()]))
+                    && (kind != Kind::Sign || is_joint)
+            };
+            match joined.last_mut().filter(|last| goes_on(last)) {
+                Some(last) => last.end = token.end,
+                None => joined.push(token),
+            }
+        }
+        Line { text, tokens: joined }
     }
 
     fn token(&self, index: usize) -> &'a str {
@@ -55,10 +70,9 @@ fn is_number(token: &str) -> bool {
 
 /// Whether `line` is `masked` with some text for each `[..]`.
 pub fn allows(masked: &str, line: &str) -> bool {
-    let Some((head, rest)) = masked.split_once(ANY) else { return masked == line };
-    let (middle, tail) = rest.rsplit_once(ANY).unwrap_or(("", rest));
-    let inner = line.strip_prefix(head).and_then(|line| line.strip_suffix(tail)).filter(|inner| !inner.is_empty());
-    inner.and_then(|inner| middle.split(ANY).try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))).is_some()
+    let pattern: Vec<Option<char>> =
+        masked.replace(ANY, "\0").chars().map(|c| Some(c).filter(|&c| c != '\0')).collect();
+    fit(&pattern, &line.chars().collect::<Vec<_>>()).is_some()
 }
 
 /// The error is why the plays cannot be compared.
@@ -105,7 +119,10 @@ impl Merged {
         }
         let start = one_line(&shorten(texts[0].trim().lines().next().unwrap_or_default(), 100));
         ensure!(are_as_long(&plays), "the number of lines from `{start}` on changes from play to play");
-        ensure!(!is_reordered(texts), "the lines from `{start}` on come in another order in each play");
+        ensure!(
+            !is_reordered(texts),
+            "what it prints from `{start}` on comes in another order in each play, as the members of a set do"
+        );
         let mut lines = Vec::new();
         for index in 0..plays[0].len() {
             let line = mask(&plays.iter().map(|lines| &lines[index]).collect::<Vec<_>>(), year, today);
@@ -119,9 +136,9 @@ impl Merged {
 /// As the members of a set are printed. Masking them would leave the whole answer unchecked.
 fn is_reordered(texts: &[&str]) -> bool {
     let sorted = |text: &str| {
-        let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
-        lines.sort();
-        lines
+        let mut parts: Vec<String> = tokens(text).into_iter().map(|(_, token)| text[token].to_owned()).collect();
+        parts.sort();
+        parts
     };
     texts.len() > 1 && texts.iter().all(|text| sorted(text) == sorted(texts[0]))
 }

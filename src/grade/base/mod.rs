@@ -12,5 +12,6 @@ pub mod parallel;
 pub mod snapshot;
 pub mod syntax;
 pub mod text;
+pub mod tokens;
 pub mod toml_file;
 pub mod typography;

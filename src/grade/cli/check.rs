@@ -80,14 +80,19 @@ fn open_assignment(arguments: &Arguments) -> Result<(Spec, Option<Rubric>)> {
 }
 
 fn grade(arguments: &Arguments, mut spec: Spec, rubric: Option<&Rubric>) -> Result<Grade> {
-    let decisions = match &arguments.assignment {
+    let mut decisions = match &arguments.assignment {
         Some(folder) => review::collect_decisions(folder, false)?,
         None => Decisions::new(),
     };
+    // A platform has no pending score, and nobody has said that wording counts.
+    if arguments.format.is_a_platforms() {
+        decisions.entry(score::free_wording()).or_insert(crate::model::Decision::Accept);
+    }
     arguments.confinement.apply(&mut spec.recipe.limits)?;
     let evidence = examine(arguments, &spec)?;
     let target = replay_target(&arguments.target);
-    let context = Context { rubric, decisions: &decisions, given_points: None, target: &target };
+    let context =
+        Context { rubric, decisions: &decisions, disputes: &Default::default(), given_points: None, target: &target };
     Ok(score::grade(&name_of(&arguments.target), &evidence, context))
 }
 
@@ -96,7 +101,8 @@ fn not_graded(arguments: &Arguments, rubric: Option<&Rubric>, error: Error) -> R
     if arguments.format == Format::Text {
         return Err(error);
     }
-    let context = Context { rubric, decisions: &Decisions::new(), given_points: None, target: "" };
+    let context =
+        Context { rubric, decisions: &Decisions::new(), disputes: &Default::default(), given_points: None, target: "" };
     Ok(score::grade(&name_of(&arguments.target), &Evidence::of_error(&error), context))
 }
 

@@ -84,6 +84,7 @@ pub fn run(arguments: Arguments) -> Result<u8> {
     let of_gradebook = Some(notices::of_gradebook(&refreshed).join("\n  ")).filter(|lines| !lines.is_empty());
     let notices = notices::of_class(&assignment.rubric, &rows, &store)
         .into_iter()
+        .chain(notices::of_decisions(folder, &rows, &grading.rejections)?)
         .chain(examined.warnings().cloned())
         .chain(set_aside)
         .chain(of_gradebook);

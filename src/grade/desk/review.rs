@@ -9,8 +9,8 @@ use similar::{ChangeTag, TextDiff};
 use super::frame::Frame;
 use super::session::{Change, Session};
 use crate::base::text::{count, one_line, printable, shorten};
-use crate::model::Decision;
-use crate::review::{Question, Topic};
+use crate::model::{Cause, Decision};
+use crate::review::Question;
 
 /// The rest follow as these are decided.
 const MOST_SHOWN: usize = 300;
@@ -51,19 +51,21 @@ impl QuestionView<'_> {
 
 /// The changes that decide all of `questions` one way, as JSON.
 fn deciding(questions: &[QuestionView], decision: Decision) -> String {
-    let change =
-        |view: &QuestionView| Change::Decide { id: view.question.id.clone(), before: None, after: Some(decision) };
+    let change = |view: &QuestionView| Change::Decide {
+        id: view.question.issue.id.clone(),
+        before: None,
+        after: Some(decision),
+    };
     serde_json::json!(questions.iter().map(change).collect::<Vec<_>>()).to_string()
 }
 
 fn diff(question: &Question) -> Vec<(ChangeTag, String)> {
-    let [expected, actual] =
-        [&question.expected, &question.actual].map(|side| printable(&shorten(side.trim_end(), LONGEST_SIDE)) + "\n");
+    let [expected, actual] = question.sides().map(|side| printable(&shorten(side.trim_end(), LONGEST_SIDE)) + "\n");
     // There is nothing to compare an unsure program with.
-    if question.topic == Topic::Unsure {
+    if question.issue.cause == Cause::Unsure {
         return vec![(ChangeTag::Equal, actual)];
     }
-    let expected = if question.expected.is_empty() { String::new() } else { expected };
+    let expected = if expected.trim().is_empty() { String::new() } else { expected };
     let lines = TextDiff::configure().timeout(LONGEST_DIFFING).diff_lines(&expected, &actual);
     let hunks = lines.grouped_ops(CONTEXT_LINES).into_iter().map(|hunk| {
         let changes = hunk.iter().flat_map(|step| lines.iter_changes(step));
@@ -81,13 +83,18 @@ impl<'a> Review<'a> {
             let named =
                 students.iter().take(MOST_NAMES).filter_map(|id| Some((*indices.get(id.as_str())?, id.as_str())));
             let named: Vec<_> = named.collect();
-            let is_about_a_program = matches!(question.topic, Topic::Unsure | Topic::Query(_));
+            let is_about_a_program = question.issue.cause.holds_the_grade();
             let with_names =
                 |&(index, id): &(usize, &str)| (index, format!("{id} {}", session.rows[index].student.name));
             let source_of = named.first().filter(|_| is_about_a_program).map(with_names);
             let view = QuestionView { question, students: students.len(), named, diff: diff(question), source_of };
             // What may be an answer rather than wording is never decided along with others.
-            let message = if question.topic == Topic::Wording { &*question.message } else { "" };
+            let reworded = question
+                .issue
+                .difference
+                .as_ref()
+                .filter(|_| [Cause::Wording, Cause::Unchecked].contains(&question.issue.cause));
+            let message = reworded.map_or("", |difference| &difference.message);
             match groups.iter_mut().find(|group| !message.is_empty() && group.message == message) {
                 Some(group) => group.questions.push(view),
                 None => groups.push(Group { message, questions: vec![view] }),

@@ -175,7 +175,7 @@ impl<'a> Session<'a> {
                 }
                 Change::Decide { id, before, after } => {
                     ensure!(decisions.get(&id) == before.as_ref(), "that decision {CHANGED}");
-                    decided.push((id.clone(), after, self.queue.about(&id)));
+                    decided.push(self.queue.entry(&id, after));
                     vec![Change::Decide { id, before: after, after: before }]
                 }
             });
@@ -263,10 +263,12 @@ impl<'a> Session<'a> {
             self.is_report_due = true;
         }
         store.save()?;
-        let open = |row: &Row| row.grade.questions(false).into_iter().map(|question| question.id).collect::<Vec<_>>();
+        let open =
+            |row: &Row| row.grade.questions(false).into_iter().map(|question| question.issue.id).collect::<Vec<_>>();
+        let disputes = crate::score::disputes(&self.examined.evidence, &decisions);
         for &index in changed {
             let (evidence, rubric) = (&self.examined.evidence[index], &self.assignment.rubric);
-            let row = class::grade_one(self.class, index, evidence, rubric, &decisions, &store.of(index));
+            let row = class::grade_one(self.class, index, evidence, rubric, (&decisions, &disputes), &store.of(index));
             is_queue_new = is_queue_new || open(&row) != open(&self.rows[index]);
             self.rows[index] = row;
         }

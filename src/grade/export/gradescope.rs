@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::test_results::{self, TestResult};
 use super::text;
 use crate::base::text::{printable, shorten};
-use crate::model::{Decision, Grade, ItemStatus, ShownDifference};
+use crate::model::{Difference, Grade, ItemStatus};
 
 pub fn render(grade: &Grade) -> String {
     let results = test_results::our_fault(grade).map_or_else(|| graded(grade), |fault| not_graded(&fault));
@@ -52,8 +52,9 @@ fn test(case: &TestResult) -> Value {
 }
 
 fn hidden_differences(grade: &Grade) -> Option<Value> {
-    let hidden = grade.differences.iter().filter(|shown| shown.hidden && shown.decision != Some(Decision::Accept));
-    let differences = hidden.map(|shown| text::difference(&ShownDifference::new(&shown.whole, false, shown.decision)));
+    let hidden = grade.standing_differences().filter(|(_, found)| found.is_hidden);
+    let differences = hidden
+        .map(|(issue, found)| text::difference(&Difference { is_hidden: false, ..found.clone() }, issue.decision));
     let lost =
         grade.findings.iter().filter(|found| found.costs_points && found.whole.is_some() && found.fixture.is_none());
     let revealed: Vec<String> = lost.map(|found| text::finding(&found.revealed())).chain(differences).collect();

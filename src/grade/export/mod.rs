@@ -33,6 +33,11 @@ pub enum Format {
 }
 
 impl Format {
+    /// Its score goes to a student as it stands.
+    pub fn is_a_platforms(self) -> bool {
+        [Format::Gradescope, Format::Autolab, Format::Prairielearn].contains(&self)
+    }
+
     /// Text comes with colours, which the caller strips where they are not wanted.
     pub fn render(self, grade: &Grade) -> Result<String> {
         match self {

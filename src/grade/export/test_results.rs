@@ -72,7 +72,8 @@ fn of_item(grade: &Grade, item: &ItemScore, share: usize) -> TestResult {
     let doubts = grade.doubts.iter().filter(|doubt| is_cause(&doubt.id));
     let doubts =
         doubts.map(|doubt| format!("{}\n{}", doubt.reason, crate::base::text::indent(&doubt.transcript, "   | ")));
-    let differences = grade.differences.iter().filter(|shown| is_cause(&shown.id)).map(text::difference);
+    let differences = grade.standing_differences().filter(|(issue, _)| is_cause(&issue.question().to_owned()));
+    let differences = differences.map(|(issue, found)| text::difference(found, issue.decision));
     let details: Vec<String> = findings.chain(doubts).chain(differences).collect();
     TestResult {
         name: item.name.clone(),

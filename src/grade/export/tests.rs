@@ -10,7 +10,13 @@ fn huge_grade(items: usize) -> Grade {
     let findings = vec![Finding::plain(Kind::BUILD_FAILED, "It does not build.", log)];
     let item = |number| Item { name: format!("item {number}"), checks: vec![Check::Builds], ..Item::default() };
     let rubric = Rubric { items: (0..items).map(item).collect(), ..Rubric::default() };
-    let context = Context { rubric: Some(&rubric), decisions: &Decisions::new(), given_points: None, target: "" };
+    let context = Context {
+        rubric: Some(&rubric),
+        decisions: &Decisions::new(),
+        disputes: &Default::default(),
+        given_points: None,
+        target: "",
+    };
     let grade = score::grade("student", &Evidence { findings, ..Evidence::default() }, context);
     assert!(!grade.items()[0].causes.is_empty());
     grade

@@ -2,10 +2,10 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::base::text::{count, count_points, indent, name_invisible, visible_whitespace};
+use crate::base::text::{count, count_points, indent, one_line};
 use crate::model::{
-    Additions, Adjustment, Decision, Grade, GradedFinding, GradedMend, ItemScore, ItemStatus, QuotedLine, Score,
-    ShownDifference, ShownRemark, Status, Verdict,
+    Additions, Adjustment, Decision, Difference, Grade, GradedFinding, GradedMend, ItemScore, ItemStatus, QuotedLine,
+    Score, ShownRemark, Status, Verdict,
 };
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -46,8 +46,8 @@ pub fn coloured(grade: &Grade) -> String {
             indent(&doubt.transcript, "   | ")
         );
     }
-    for shown in grade.differences.iter().filter(|shown| shown.decision != Some(Decision::Accept)) {
-        out += &format!("\n{}", difference(shown));
+    for (issue, found) in grade.standing_differences() {
+        out += &format!("\n{}", difference(found, issue.decision));
     }
     if !advice.is_empty() {
         out += &format!("\n{HEADING}Advice{HEADING:#} (costs no points)\n");
@@ -121,23 +121,24 @@ fn standing(decision: Option<Decision>) -> &'static str {
 }
 
 /// Without colours.
-pub fn difference(shown: &ShownDifference) -> String {
-    let Some(fixture) = &shown.fixture else {
-        return format!("The output differs in a hidden test ({}).\n", standing(shown.decision));
+pub fn difference(found: &Difference, decision: Option<Decision>) -> String {
+    if found.is_hidden {
+        return format!("The output differs in a hidden test ({}).\n", standing(decision));
+    }
+    let what = if found.is_whitespace_only() { "Whitespace-only difference" } else { "Difference" };
+    let place = if found.input.is_empty() {
+        "at the start".to_owned()
+    } else {
+        format!("after {}", one_line(&found.input.join(" / ")))
     };
-    let what = if shown.whitespace_only { "Whitespace-only difference" } else { "Difference" };
-    let place =
-        if shown.input.is_empty() { "at the start".to_owned() } else { format!("after {}", shown.input.join(" / ")) };
-    let side = |line: &Option<String>| match line {
+    let [expected, printed] = found.visible_lines().map(|lines| match lines.strip_suffix('\n') {
         None => "(no such line)".to_owned(),
-        Some(line) if shown.whitespace_only => visible_whitespace(line),
-        Some(line) => name_invisible(line).replace('\n', "\n             "),
-    };
+        Some(lines) => lines.replace('\n', "\n             "),
+    });
     format!(
-        "{what} in {fixture}, {place} ({}):\n   expected: {}\n   printed:  {}\n",
-        standing(shown.decision),
-        side(&shown.expected),
-        side(&shown.actual)
+        "{what} in {}, {place} ({}):\n   expected: {expected}\n   printed:  {printed}\n",
+        one_line(&found.fixture),
+        standing(decision)
     )
 }
 

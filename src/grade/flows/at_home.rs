@@ -50,7 +50,8 @@ impl Examiner<'_> {
                 break;
             }
         }
-        if best.findings.iter().any(Finding::is_failure)
+        let may_be_wrong = best.issues.iter().any(|issue| issue.cause == crate::model::Cause::Unclear);
+        if (may_be_wrong || best.findings.iter().any(Finding::is_failure))
             && let Some(doubt) = home::doubt(submission, &sources, &spec.recipe, best.built)
         {
             return Ok(only_in_doubt(best, doubt));
@@ -106,13 +107,12 @@ fn convert_data_files(spec: &mut Spec) {
 
 fn is_flawless(evidence: &Evidence) -> bool {
     let is_advice = |found: &Finding| found.kind.severity == Severity::Advice;
-    evidence.findings.iter().all(is_advice) && evidence.doubts.is_empty() && evidence.differences.is_empty()
+    evidence.findings.iter().all(is_advice) && evidence.doubts.is_empty() && evidence.issues.is_empty()
 }
 
 fn merit(evidence: &Evidence) -> impl Ord + use<> {
     let played = evidence.mend.as_ref().filter(|_| !evidence.built).map_or(evidence, |mend| &mend.evidence);
-    let passed = played.trials.iter().filter(|trial| trial.failed_by.is_empty()).count();
-    (evidence.built, passed, Reverse(played.doubts.len() + played.differences.len()))
+    (evidence.built, played.sure_trials(), Reverse(played.doubts.len() + played.issues.len()))
 }
 
 /// Nothing that the program was seen to do counts for or against it.
@@ -120,6 +120,6 @@ fn only_in_doubt(evidence: Evidence, doubt: Doubt) -> Evidence {
     let is_open = |found: &&Finding| found.mismatch.as_ref().is_none_or(|mismatch| !mismatch.is_hidden);
     let failure = evidence.findings.iter().filter(is_open).find(|found| found.is_failure());
     let doubts = vec![Doubt { transcript: failure.map(|found| found.screen.clone()).unwrap_or_default(), ..doubt }];
-    let (trials, findings, differences, mend, passed_in_play) = Default::default();
-    Evidence { doubts, trials, findings, differences, mend, passed_in_play, ..evidence }
+    let (trials, findings, issues, mend, passed_in_play) = Default::default();
+    Evidence { doubts, trials, findings, issues, mend, passed_in_play, ..evidence }
 }

@@ -17,7 +17,7 @@ use crate::base::text::decode;
 use crate::base::{drafts, files};
 use crate::export;
 use crate::intake::Class;
-use crate::model::{ByHand, Decisions, Evidence, Place, Refusal, Row, Rubric, Submission};
+use crate::model::{ByHand, Decision, Decisions, Evidence, Place, Refusal, Row, Rubric, Submission};
 use crate::review::by_hand::Store;
 use crate::review::{self, Queue};
 use crate::score::{self, Context};
@@ -28,6 +28,8 @@ const LOCK_RETRY: Duration = Duration::from_millis(50);
 pub struct Grading<'a> {
     assignment: &'a Assignment,
     folder: &'a Path,
+    /// What the rejections are about that were collected from the review. Deleting a pending file is one too.
+    pub rejections: Vec<String>,
     _lock: File,
 }
 
@@ -65,9 +67,11 @@ impl<'a> Grading<'a> {
         }
         drafts::sweep_assignment(folder);
         // Mistakes in these should not wait for the end of a long run.
-        review::collect_decisions(folder, true)?;
+        let answered = review::answered(folder)?;
+        review::decide(folder, &answered)?;
         Store::open(folder, &assignment.rubric, &[])?;
-        Ok(Grading { assignment, folder, _lock: lock })
+        let rejected = answered.into_iter().filter(|entry| entry.decision == Some(Decision::Reject));
+        Ok(Grading { assignment, folder, rejections: rejected.map(|entry| entry.about).collect(), _lock: lock })
     }
 
     /// `None` if another run still has the folder after this long.
@@ -79,7 +83,7 @@ impl<'a> Grading<'a> {
             }
             std::thread::sleep(LOCK_RETRY);
         }
-        Ok(Some(Grading { assignment, folder, _lock: lock }))
+        Ok(Some(Grading { assignment, folder, rejections: Vec::new(), _lock: lock }))
     }
 
     pub fn report(&self) -> PathBuf {
@@ -156,7 +160,9 @@ impl<'a> Grading<'a> {
         store.tie_to_files(&examined.fingerprints);
         store.save()?;
         let decisions = review::collect_decisions(self.folder, true)?;
-        let row = |(index, evidence)| grade_one(class, index, evidence, rubric, &decisions, &store.of(index));
+        let disputes = score::disputes(&examined.evidence, &decisions);
+        let row =
+            |(index, evidence)| grade_one(class, index, evidence, rubric, (&decisions, &disputes), &store.of(index));
         let rows: Vec<Row> = examined.evidence.iter().enumerate().map(row).collect();
         let queue = queue_of(&rows, &examined.evidence, review_all);
         queue.write(self.folder)?;
@@ -204,11 +210,12 @@ pub fn grade_one<'c>(
     index: usize,
     evidence: &Evidence,
     rubric: &Rubric,
-    decisions: &Decisions,
+    (decisions, disputes): (&Decisions, &score::Disputes),
     by_hand: &ByHand,
 ) -> Row<'c> {
     let student = &class.students()[index];
-    let context = Context { rubric: Some(rubric), decisions, given_points: Some(&by_hand.points), target: "." };
+    let context =
+        Context { rubric: Some(rubric), decisions, disputes, given_points: Some(&by_hand.points), target: "." };
     let mut grade = score::grade(&student.id, evidence, context);
     score::foresee(&mut grade, evidence, context);
     let files = LazyCell::new(|| class.load(index).map(|submission| submission.files).unwrap_or_default());

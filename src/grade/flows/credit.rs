@@ -62,8 +62,7 @@ impl Examiner<'_> {
             tried.push(Mend { slips, diff, by_person: false, has_rivals: false, evidence });
             Ok(is_faultless)
         })?;
-        let passed = |evidence: &Evidence| evidence.trials.iter().filter(|trial| trial.failed_by.is_empty()).count();
-        let best = tried.into_iter().min_by_key(|mend| (Reverse(passed(&mend.evidence)), faults(&mend.evidence)));
+        let best = tried.into_iter().min_by_key(|mend| (Reverse(mend.evidence.sure_trials()), faults(&mend.evidence)));
         Ok(best.map(|best| Mend { has_rivals: building > 1, ..best }))
     }
 
@@ -75,7 +74,7 @@ impl Examiner<'_> {
 /// All that may cost points.
 fn faults(evidence: &Evidence) -> usize {
     let findings = evidence.findings.iter().filter(|found| found.kind.severity != Severity::Advice);
-    findings.count() + evidence.doubts.len() + evidence.differences.len()
+    findings.count() + evidence.doubts.len() + evidence.issues.len()
 }
 
 fn build_log(evidence: &Evidence) -> Option<String> {

@@ -84,6 +84,7 @@ impl Examiner<'_> {
                     is_hidden: case.is_hidden,
                     has_setup: true,
                     expected: case.golden.screens.join("\n"),
+                    dispute: None,
                 };
                 let finding = Finding::plain(Kind::DRIVER_FAILED, message, log);
                 evidence.findings.push(Finding { check: Some(Check::Wording), mismatch: Some(mismatch), ..finding });

@@ -8,6 +8,7 @@ use super::set_aside;
 use crate::base::text::count;
 use crate::model::{LateRule, Row, Rubric, Status, Student};
 use crate::review::by_hand::{POINTS_FILE, SCORED_FILE, Store};
+use crate::review::{DECISIONS_FILE, not_carried_over};
 use crate::score::{Lateness, Missing};
 
 /// `None` if there is nobody to list.
@@ -38,6 +39,24 @@ pub fn of_class(rubric: &Rubric, rows: &[Row], store: &Store) -> Vec<String> {
     notices.extend(strangers.filter_map(|(file, ids)| list(&format!("In {file} but not in this class"), ids)));
     notices.extend(rubric.late.iter().flat_map(|rule| of_lateness(rule, rows, store)));
     notices
+}
+
+/// `rejections` were just collected from the review.
+pub fn of_decisions(folder: &std::path::Path, rows: &[Row], rejections: &[String]) -> anyhow::Result<Vec<String>> {
+    let mut used = std::collections::HashSet::new();
+    for Row { grade, .. } in rows {
+        let quotes = grade.issues.iter().flat_map(|issue| &issue.difference).flat_map(|difference| &difference.quotes);
+        used.extend(grade.issues.iter().map(|issue| &issue.id).chain(quotes));
+        used.extend(grade.findings.iter().map(|found| &found.id).chain(grade.doubts.iter().map(|doubt| &doubt.id)));
+    }
+    let lines = |heading: String, lines: &[String]| {
+        (!lines.is_empty()).then(|| format!("{heading}:\n  {}", lines.join("\n  ")))
+    };
+    let rejected = format!("Rejected in the review; to be asked again, delete the entry from {DECISIONS_FILE}");
+    let left = format!(
+        "Not carried over from an earlier release, since nothing in this class is what they quote. They stay in {DECISIONS_FILE}, and what they decided is asked again"
+    );
+    Ok(lines(rejected, rejections).into_iter().chain(lines(left, &not_carried_over(folder, &used)?)).collect())
 }
 
 pub fn of_restored(store: &Store) -> Option<String> {

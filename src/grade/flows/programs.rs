@@ -68,7 +68,7 @@ impl Examiner<'_> {
             let mut evidence = self.examine_from(subject, None)?;
             if names.len() > 1 && evidence.built {
                 let reason = "It has no sources, so its programs cannot be told apart.";
-                (evidence.trials, evidence.findings, evidence.differences) = Default::default();
+                (evidence.trials, evidence.findings, evidence.issues) = Default::default();
                 evidence.doubts = vec![Doubt::new(None, reason, String::new())];
             }
             return Ok(evidence);
@@ -103,15 +103,14 @@ impl Examiner<'_> {
         if self.spec.cases.iter().any(is_easy) && called(name, sources).is_empty() {
             return Ok(None);
         }
-        let passed = |evidence: &Evidence| evidence.trials.iter().filter(|trial| trial.failed_by.is_empty()).count();
-        let merit = |evidence: &Evidence| (passed(evidence), evidence.built, Reverse(evidence.differences.len()));
+        let merit = |evidence: &Evidence| (evidence.sure_trials(), evidence.built, Reverse(evidence.issues.len()));
         let mut paths: Vec<_> = candidates(name, all, sources).iter().map(|source| Some(&*source.path)).collect();
         // The build will say what is wrong with its start.
         paths.extend((paths.is_empty() && all.len() == 1).then_some(None));
         let mut best: Option<Evidence> = None;
         for path in paths {
             let evidence = self.examine_from(subject, path)?;
-            let is_right = passed(&evidence) == self.spec.cases.len() && evidence.differences.is_empty();
+            let is_right = evidence.sure_trials() == self.spec.cases.len() && evidence.issues.is_empty();
             if best.as_ref().is_none_or(|best| merit(&evidence) > merit(best)) {
                 best = Some(evidence);
             }
@@ -134,7 +133,7 @@ fn add(part: Option<Evidence>, name: &str, cases: &[Case], whole: &mut Evidence)
         return lose_all("does not build", &failure.screen);
     }
     whole.trials.extend(part.trials);
-    whole.differences.extend(part.differences);
+    whole.issues.extend(part.issues);
     for finding in part.findings {
         whole.findings.extend(Some(finding).filter(|finding| !whole.findings.contains(finding)));
     }

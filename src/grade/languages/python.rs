@@ -22,13 +22,7 @@ pub const PYTHON: Language = Language {
     toolchain: ["Python 3", "sudo apt install python3"],
     locate,
     package_path: "PYTHONPATH",
-    environment: &[
-        // The terminal does not say where its cursor is, and prompt_toolkit would warn of that.
-        ("PROMPT_TOOLKIT_NO_CPR", "1"),
-        ("PYTHONHASHSEED", "0"),
-        ("PYTHONDONTWRITEBYTECODE", "1"),
-        ("PYTHONWARNINGS", "ignore"),
-    ],
+    environment: &[("PYTHONHASHSEED", "0"), ("PYTHONDONTWRITEBYTECODE", "1"), ("PYTHONWARNINGS", "ignore")],
     grammar: Grammar::Python,
     is_entry_point: |_| true,
     keeps_encoding: |file| {

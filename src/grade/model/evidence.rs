@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Check, Definition, Difference, Mend, Mismatch};
+use super::{Check, Definition, Issue, Mend, Mismatch};
 use crate::base::text::printable;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -24,7 +24,8 @@ pub struct Evidence {
     /// The gravest first.
     pub findings: Vec<Finding>,
     pub doubts: Vec<Doubt>,
-    pub differences: Vec<Difference>,
+    /// Those that the transcripts raise.
+    pub issues: Vec<Issue>,
     /// The rubric's functions that are defined; `None` if there is no source to look in.
     pub defined: Option<BTreeMap<String, Definition>>,
     /// Some trial passed that needed no driver.
@@ -43,6 +44,12 @@ pub struct Evidence {
 impl Evidence {
     pub fn of_error(error: &anyhow::Error) -> Evidence {
         Evidence { error: Some(printable(&format!("{error:#}"))), ..Evidence::default() }
+    }
+
+    /// How many trials passed, with no answer in doubt.
+    pub fn sure_trials(&self) -> usize {
+        let is_in_doubt = |unit: &str| self.issues.iter().any(|issue| !issue.cause.is_harmless() && issue.is_in(unit));
+        self.trials.iter().filter(|trial| trial.failed_by.is_empty() && !is_in_doubt(&trial.unit)).count()
     }
 
     /// Another run might find more, with more time or another package.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Additions, Change, Check, Decision, Difference, Finding, GradedMend, Query, Student};
+use super::{Additions, Check, Decision, Finding, GradedMend, Issue, Student};
 use crate::base::text::one_line;
 
 pub const SCHEMA: u32 = 1;
@@ -26,12 +26,12 @@ pub struct Grade {
     pub toolchains: BTreeMap<String, String>,
     pub findings: Vec<GradedFinding>,
     pub doubts: Vec<GradedDoubt>,
-    pub differences: Vec<ShownDifference>,
+    /// The JSON form has them as `differences` and `queries`.
+    #[serde(skip)]
+    pub issues: Vec<Issue>,
     pub report: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mend: Option<GradedMend>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub queries: Vec<Query>,
     /// For staff only: the start of the sources, where a person may have to judge by them.
     #[serde(skip)]
     pub source: String,
@@ -106,42 +106,6 @@ pub struct GradedDoubt {
     pub decision: Option<Decision>,
 }
 
-/// A difference as its student may see it.
-#[derive(Debug, Clone, Serialize)]
-pub struct ShownDifference {
-    pub id: String,
-    pub decision: Option<Decision>,
-    /// Only hidden fixtures have it, so what follows is left empty.
-    pub hidden: bool,
-    pub fixture: Option<String>,
-    pub input: Vec<String>,
-    pub expected: Option<String>,
-    pub actual: Option<String>,
-    pub whitespace_only: bool,
-    pub change: Change,
-    /// For staff only.
-    #[serde(skip)]
-    pub whole: Difference,
-}
-
-impl ShownDifference {
-    pub fn new(difference: &Difference, hidden: bool, decision: Option<Decision>) -> ShownDifference {
-        let shown = Some(difference).filter(|_| !hidden);
-        ShownDifference {
-            id: difference.id.clone(),
-            decision,
-            hidden,
-            fixture: shown.map(|shown| one_line(&shown.fixture)),
-            input: shown.iter().flat_map(|shown| &shown.input).map(|line| one_line(line)).collect(),
-            expected: shown.and_then(|shown| shown.expected.clone()),
-            actual: shown.and_then(|shown| shown.actual.clone()),
-            whitespace_only: difference.whitespace_only,
-            change: difference.change,
-            whole: difference.clone(),
-        }
-    }
-}
-
 #[derive(Debug, Clone, Serialize)]
 pub struct Score {
     /// The points so far.
@@ -175,7 +139,7 @@ pub struct ItemScore {
     pub by_person: bool,
     /// Why points are lost or pending.
     pub notes: Vec<String>,
-    /// The ids of the findings, doubts and differences that bear on it.
+    /// The ids of the findings, doubts and issues that bear on it.
     pub causes: Vec<String>,
 }
 
@@ -219,6 +183,12 @@ impl ItemScore {
 }
 
 impl Grade {
+    /// The issues that are about a transcript, and have not been accepted.
+    pub fn standing_differences(&self) -> impl Iterator<Item = (&Issue, &super::Difference)> {
+        let standing = self.issues.iter().filter(|issue| issue.decision != Some(Decision::Accept));
+        standing.filter_map(|issue| Some((issue, issue.difference.as_ref()?)))
+    }
+
     /// On the items that the grader scores.
     pub fn sure_points(&self) -> f64 {
         round_points(self.items().iter().filter(|item| !item.by_person).map(|item| item.score).sum())

@@ -1,4 +1,4 @@
-//! A change that lets a program be graded, and the questions that partial credit raises.
+//! A change that lets a program be graded.
 
 use serde::{Deserialize, Serialize};
 
@@ -27,28 +27,4 @@ pub struct GradedMend {
     /// The points are the mended program's, less `cost`.
     pub applied: bool,
     pub cost: f64,
-}
-
-/// A question that is about no doubt and no difference.
-#[derive(Debug, Clone, Serialize)]
-pub struct Query {
-    pub id: String,
-    pub kind: QueryKind,
-    /// One line.
-    pub summary: String,
-    pub decision: Option<Decision>,
-    /// The two sides of the diff, for staff only.
-    #[serde(skip)]
-    pub sides: [String; 2],
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum QueryKind {
-    Mend,
-    /// It does not build, and no mend was found.
-    NoMend,
-    NameCase,
-    /// The game works, but a function fails its driver.
-    FailsAlone,
 }

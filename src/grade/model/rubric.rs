@@ -15,6 +15,8 @@ pub struct Rubric {
     pub items: Vec<Item>,
     /// The names of the kinds of finding that cost nothing.
     pub waived: Vec<String>,
+    /// The handout or the teacher has said so. Otherwise that is the review's first question.
+    pub wording_counts: bool,
     /// For a difference that nobody has decided.
     pub default_decision: Option<Decision>,
     /// The points that a mended program loses.
@@ -73,7 +75,7 @@ pub enum Decision {
     Reject,
 }
 
-/// By question id.
+/// By question id, and by the keys of what was quoted.
 pub type Decisions = BTreeMap<String, Decision>;
 
 impl Check {

@@ -20,7 +20,7 @@ pub struct Setup {
     pub files: Vec<DataFile>,
     /// The paths of files that the program writes. They join the text of its last step.
     pub outputs: Vec<String>,
-    /// A value for `TZ`, to see whether what a program shows depends on the clock.
+    /// A value for `TZ`, to see whether what a program shows depends on the clock. It reseeds Python's hashes too.
     #[serde(skip)]
     pub time_zone: Option<&'static str>,
 }

@@ -1,23 +1,33 @@
 //! `decisions.toml`. Only whole entries are added or taken out, so a person's edits and comments stay.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use toml::Spanned;
+use toml_edit::{DocumentMut, Item, Table, value};
 
+use super::migration;
 use crate::base::files;
 use crate::base::toml_file::TomlFile;
-use crate::model::{Decision, Decisions};
+use crate::model::{Decision, Decisions, Quote};
 
 pub const DECISIONS_FILE: &str = "decisions.toml";
-const FORMAT: i64 = 1;
+pub(super) const FORMAT: i64 = 2;
 const HEADING: &str = "\
 # What was decided in review. \"accept\" gives the points to everyone concerned, and \"reject\" withholds them.
 # Change a word to change a decision, or delete an entry to be asked again.
-format = 1
+format = 2
 ";
+
+/// A decision to store, or with `None` to take back.
+pub struct Entry {
+    pub id: String,
+    pub decision: Option<Decision>,
+    pub about: String,
+    pub quote: Option<Quote>,
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,55 +35,99 @@ struct File {
     #[serde(rename = "format")]
     _format: i64,
     #[serde(default)]
-    decided: Vec<Spanned<Decided>>,
+    decided: Vec<Decided>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Decided {
     id: Spanned<String>,
-    decision: Spanned<Decision>,
-    about: Option<Spanned<String>>,
+    decision: Decision,
+    #[serde(default)]
+    about: String,
+    expected: Option<String>,
+    printed: Option<String>,
+    #[serde(default)]
+    any_numbers: bool,
+    /// Its id may be one that no question has any more.
+    #[serde(default)]
+    migrated: bool,
 }
 
-fn read(assignment: &Path) -> Result<String> {
-    let text = files::read_text(&assignment.join(DECISIONS_FILE))?;
-    Ok(text.filter(|text| !text.trim().is_empty()).unwrap_or(HEADING.to_owned()))
+impl Decided {
+    fn quote_keys(&self) -> Vec<String> {
+        let [expected, printed] = [&self.expected, &self.printed].map(|side| side.clone().unwrap_or_default());
+        let quote = Quote { expected, printed, any_numbers: self.any_numbers };
+        if self.expected.is_some() || self.printed.is_some() { quote.keys() } else { Vec::new() }
+    }
 }
 
-pub fn read_decisions(assignment: &Path) -> Result<Decisions> {
-    let (file, source) = TomlFile::parse::<File>(&read(assignment)?, &assignment.join(DECISIONS_FILE), FORMAT)?;
-    let mut decisions = Decisions::new();
-    for Decided { id, decision, .. } in file.decided.into_iter().map(Spanned::into_inner) {
-        let decision = decision.into_inner();
+/// In the current format, and whether the file is in it too.
+fn open(assignment: &Path) -> Result<(File, DocumentMut, bool)> {
+    let path = assignment.join(DECISIONS_FILE);
+    let text = files::read_text(&path)?.filter(|text| !text.trim().is_empty()).unwrap_or(HEADING.to_owned());
+    let is_first =
+        text.parse::<DocumentMut>().is_ok_and(|file| file.get("format").and_then(Item::as_integer) == Some(1));
+    let (file, source) = TomlFile::parse::<File>(&text, &path, if is_first { 1 } else { FORMAT })?;
+    let mut decided = HashMap::new();
+    for Decided { id, decision, .. } in &file.decided {
         // Merging two graders' files can leave both answers.
-        if decisions.insert(id.get_ref().trim().to_owned(), decision).is_some_and(|earlier| earlier != decision) {
+        if decided.insert(id.get_ref().trim(), decision).is_some_and(|earlier| earlier != decision) {
             return Err(source.mistake(id.span(), "an earlier entry decides this the other way; keep one of them"));
         }
     }
-    Ok(decisions)
+    let mut document: DocumentMut = text.parse()?;
+    // Entries may have been written as a list in one line.
+    let entries =
+        document.remove("decided").and_then(|entries| entries.into_array_of_tables().ok()).unwrap_or_default();
+    document.insert("decided", Item::ArrayOfTables(entries));
+    if !is_first {
+        return Ok((file, document, true));
+    }
+    migration::upgrade(&mut document);
+    Ok((toml::from_str(&document.to_string())?, document, false))
 }
 
-/// Each as (id, decision, what it is about), where `None` takes a decision back. Returns all decisions.
-pub fn decide(assignment: &Path, new: &[(String, Option<Decision>, String)]) -> Result<Decisions> {
-    let (path, mut text) = (assignment.join(DECISIONS_FILE), read(assignment)?);
-    let ids: HashSet<&str> = new.iter().map(|(id, ..)| id.as_str()).collect();
-    let entries = TomlFile::parse::<File>(&text, &path, FORMAT)?.0.decided;
-    for entry in entries.iter().rev().filter(|entry| ids.contains(entry.get_ref().id.get_ref().trim())) {
-        let Decided { id, decision, about } = entry.get_ref();
-        let end = id.span().end.max(decision.span().end).max(about.as_ref().map_or(0, |about| about.span().end));
-        text.replace_range(text[..entry.span().start].trim_end().len()..end, "");
+/// By id, and by the keys of what they quote. Two that quote the same and disagree are known by their ids alone.
+pub fn read_decisions(assignment: &Path) -> Result<Decisions> {
+    let (entries, mut quoted) = (open(assignment)?.0.decided, HashMap::<String, Option<Decision>>::new());
+    for (entry, key) in entries.iter().flat_map(|entry| entry.quote_keys().into_iter().map(move |key| (entry, key))) {
+        quoted.entry(key).or_insert(Some(entry.decision)).take_if(|earlier| *earlier != entry.decision);
     }
-    text = text.trim_end().to_owned() + "\n";
-    for (id, decision, about) in new.iter().filter_map(|(id, decision, about)| Some((id, (*decision)?, about))) {
-        let [id, about] = [id, about].map(|value| toml::Value::from(value.as_str()));
-        text += &format!("\n[[decided]]\nabout = {about}\ndecision = \"{decision}\"\nid = {id}\n");
+    let by_id = entries.iter().map(|entry| (entry.id.get_ref().trim().to_owned(), entry.decision));
+    Ok(quoted.into_iter().filter_map(|(key, decision)| Some((key, decision?))).chain(by_id).collect())
+}
+
+/// What the migrated decisions are about that apply to nothing among `used`, which are ids and keys of quotes.
+pub fn not_carried_over(assignment: &Path, used: &HashSet<&String>) -> Result<Vec<String>> {
+    let applies = |entry: &Decided| {
+        entry.quote_keys().iter().chain([&entry.id.get_ref().trim().to_owned()]).any(|key| used.contains(key))
+    };
+    let left = open(assignment)?.0.decided.into_iter().filter(|entry| entry.migrated && !applies(entry));
+    Ok(left.map(|entry| format!("{} ({})", entry.about, entry.id.get_ref())).collect())
+}
+
+/// Also brings the file up to the current format. Returns all decisions.
+pub fn decide(assignment: &Path, new: &[Entry]) -> Result<Decisions> {
+    let (_, mut document, is_current) = open(assignment)?;
+    let entries = document["decided"].as_array_of_tables_mut().context("`decided` is no list of entries")?;
+    let ids: HashSet<&str> = new.iter().map(|entry| &*entry.id).collect();
+    entries.retain(|entry| entry["id"].as_str().is_none_or(|id| !ids.contains(id.trim())));
+    for (Entry { id, about, quote, .. }, decision) in new.iter().filter_map(|entry| Some((entry, entry.decision?))) {
+        let mut entry = Table::from_iter(
+            [("about", about), ("decision", &decision.to_string()), ("id", id)].map(|(key, text)| (key, value(text))),
+        );
+        quote.iter().for_each(|quote| set_quote(&mut entry, quote));
+        entries.push(entry);
     }
-    // Entries that someone wrote in another form cannot be cut out cleanly.
-    TomlFile::parse::<File>(&text, &path, FORMAT)
-        .ok()
-        .with_context(|| format!("edit {} by hand for this", path.display()))?;
-    // On disk before the pairs that it came from are deleted.
-    files::write_durably(&path, text)?;
+    if !new.is_empty() || !is_current {
+        // On disk before the pairs that it came from are deleted.
+        files::write_durably(&assignment.join(DECISIONS_FILE), document.to_string())?;
+    }
     read_decisions(assignment)
+}
+
+pub(super) fn set_quote(entry: &mut Table, Quote { expected, printed, any_numbers }: &Quote) {
+    entry.extend([("expected", value(expected)), ("printed", value(printed))]);
+    entry.extend(any_numbers.then(|| ("any_numbers", value(true))));
 }

@@ -2,11 +2,11 @@
 
 pub mod by_hand;
 mod decisions;
-mod query;
+mod migration;
 mod question;
 mod queue;
 
 use decisions::read_decisions;
-pub use decisions::{DECISIONS_FILE, decide};
-pub use question::{Question, Topic};
-pub use queue::{Queue, collect_decisions};
+pub use decisions::{DECISIONS_FILE, Entry, decide, not_carried_over};
+pub use question::Question;
+pub use queue::{Queue, answered, collect_decisions};

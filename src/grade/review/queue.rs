@@ -12,12 +12,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::question::{Question, Topic};
-use super::{decisions, read_decisions};
+use super::{Entry, Question, decide, migration, read_decisions};
 use crate::base::files;
 use crate::base::snapshot::{Snapshot, pending_path};
 use crate::base::text::count;
-use crate::model::{Decision, Decisions};
+use crate::model::{Cause, Decision, Decisions, Quote};
 
 const FOLDER: &str = "review";
 const LIST: &str = "queued.json";
@@ -30,6 +29,8 @@ struct Queued {
     format: u32,
     /// By question id.
     files: BTreeMap<String, String>,
+    #[serde(default)]
+    quotes: BTreeMap<String, Quote>,
 }
 
 /// No copy, checkout or restored backup has the same, and a `chmod` leaves it.
@@ -53,8 +54,20 @@ fn old_sides(folder: &Path) -> Vec<PathBuf> {
 
 /// All decisions, with those just made in review. `keep` adds the new ones to the decisions file.
 pub fn collect_decisions(assignment: &Path, keep: bool) -> Result<Decisions> {
-    let folder = assignment.join(FOLDER);
+    let new = answered(assignment)?;
+    if keep {
+        return decide(assignment, &new);
+    }
     let mut all = read_decisions(assignment)?;
+    for Entry { id, decision, quote, .. } in new {
+        all.extend(quote.iter().flat_map(Quote::keys).chain([id]).filter_map(|key| Some((key, decision?))));
+    }
+    Ok(all)
+}
+
+/// What has been decided in review, and is not in the decisions file yet.
+pub fn answered(assignment: &Path) -> Result<Vec<Entry>> {
+    let (folder, all) = (assignment.join(FOLDER), read_decisions(assignment)?);
     let queued = files::read_text(&folder.join(LIST))?.and_then(|text| serde_json::from_str::<Queued>(&text).ok());
     let queued = queued.filter(|queued| queued.format == FORMAT).unwrap_or_default();
     let mut new = Vec::new();
@@ -73,14 +86,12 @@ pub fn collect_decisions(assignment: &Path, keep: bool) -> Result<Decisions> {
             _ => continue,
         };
         if !all.contains_key(id) {
-            all.insert(id.to_owned(), decision);
-            new.push((id.to_owned(), Some(decision), snapshot.description.lines().next().unwrap_or("").to_owned()));
+            let about = snapshot.description.lines().next().unwrap_or("").to_owned();
+            let quote = queued.quotes.get(id).cloned().or_else(|| migration::quoted_in(&about));
+            new.push(Entry { id: id.to_owned(), decision: Some(decision), about, quote });
         }
     }
-    if keep && !new.is_empty() {
-        decisions::decide(assignment, &new)?;
-    }
-    Ok(all)
+    Ok(new)
 }
 
 /// The open questions of a class, each with the students whom it concerns.
@@ -89,7 +100,9 @@ pub struct Queue(BTreeMap<String, (Question, Vec<String>)>);
 
 impl Queue {
     pub fn add(&mut self, student: &str, question: Question) {
-        let (known, students) = self.0.entry(question.id.clone()).or_insert_with(|| (question.clone(), Vec::new()));
+        let Some((known, students)) = self.0.get_mut(&question.issue.id) else {
+            return drop(self.0.insert(question.issue.id.clone(), (question, vec![student.to_owned()])));
+        };
         known.merge(question);
         if students.last().is_none_or(|last| last != student) {
             students.push(student.to_owned());
@@ -100,17 +113,24 @@ impl Queue {
         self.0.len()
     }
 
-    /// The most widespread first.
+    /// Whether wording is free comes first, then the most widespread.
     pub fn ranked(&self) -> Vec<&(Question, Vec<String>)> {
         let mut entries: Vec<_> = self.0.values().collect();
-        entries.sort_by_key(|(_, students)| std::cmp::Reverse(students.len()));
+        entries.sort_by_key(|(question, students)| {
+            (question.issue.cause != Cause::FreeWording, std::cmp::Reverse(students.len()))
+        });
         entries
     }
 
-    /// What the decisions file says of a question.
-    pub fn about(&self, id: &str) -> String {
-        let about = |(question, _): &(Question, _)| format!("{}: {}", question.topic.words().0, question.summary);
-        self.0.get(id).map(about).unwrap_or_default()
+    /// What the decisions file will say of a question.
+    pub fn entry(&self, id: &str, decision: Option<Decision>) -> Entry {
+        let question = self.0.get(id).map(|(question, _)| question);
+        Entry {
+            id: id.to_owned(),
+            decision,
+            about: question.map(Question::about).unwrap_or_default(),
+            quote: question.and_then(Question::quote),
+        }
     }
 
     /// Replaces the pairs in `review/`. Decisions must have been collected just before.
@@ -124,22 +144,24 @@ impl Queue {
         {
             fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
         }
-        let mut queued = Queued { format: FORMAT, files: BTreeMap::new() };
+        let mut queued = Queued { format: FORMAT, ..Queued::default() };
         for (rank, (question, students)) in self.ranked().into_iter().enumerate() {
             // The review goes by file name.
             let path = folder.join(format!(
                 "{:04}-{}-{}.snap",
                 rank + 1,
                 count(students.len(), "student").replace(' ', "-"),
-                question.id
+                question.issue.id
             ));
             let side = |name: &str, body: &str| {
-                let info = vec![("question".to_owned(), format!("{} {name}", question.id))];
+                let info = vec![("question".to_owned(), format!("{} {name}", question.issue.id))];
                 Snapshot { description: describe(question, students), info, body: body.to_owned() }.render()
             };
-            files::write(&pending_path(&path), side("actual", &question.actual))?;
-            files::write(&path, side("expected", &question.expected))?;
-            queued.files.extend(identity(&path).map(|identity| (question.id.clone(), identity)));
+            let [expected, actual] = question.sides();
+            files::write(&pending_path(&path), side("actual", &actual))?;
+            files::write(&path, side("expected", &expected))?;
+            queued.quotes.extend(question.quote().map(|quote| (question.issue.id.clone(), quote)));
+            queued.files.extend(identity(&path).map(|identity| (question.issue.id.clone(), identity)));
         }
         files::write(&folder.join(LIST), serde_json::to_string_pretty(&queued)?)
     }
@@ -147,7 +169,7 @@ impl Queue {
 
 /// The first line goes into the decisions file, so it names no student.
 fn describe(question: &Question, students: &[String]) -> String {
-    let (heading, accept, reject) = question.topic.words();
+    let (_, accept, reject) = question.words();
     let mut who = students[..students.len().min(NAMES_SHOWN)].join(", ");
     if students.len() > NAMES_SHOWN {
         who += &format!(" and {} more", students.len() - NAMES_SHOWN);
@@ -155,45 +177,9 @@ fn describe(question: &Question, students: &[String]) -> String {
     let stakes = question.stakes_in_words();
     let outcomes = question.describe_outcomes().map_or(String::new(), |line| line + "\n");
     format!(
-        "{heading}: {}\nWho: {}: {who}\nAt stake for each: {stakes}\n{outcomes}\
+        "{}\nWho: {}: {who}\nAt stake for each: {stakes}\n{outcomes}\
          Accept: {accept}. Reject: {reject}. Skip: decide later.",
-        question.summary,
+        question.about(),
         count(students.len(), "student"),
     )
-}
-
-impl Topic {
-    /// The heading, and what accepting and rejecting mean.
-    pub fn words(self) -> (&'static str, &'static str, &'static str) {
-        match self {
-            Topic::Wording => ("Wording", "the difference is fine", "it is not"),
-            Topic::Whitespace => {
-                ("Whitespace only (· is a space, ¶ a line's end)", "the difference is fine", "it is not")
-            }
-            Topic::Query(kind) => super::query::words(kind),
-            Topic::Style => {
-                ("Style (case, punctuation, spacing, number format)", "all such differences are fine", "they are not")
-            }
-            Topic::Order => {
-                ("The order of questions differs; each was answered by its prompt", "that order is fine", "it is not")
-            }
-            Topic::Unclear => ("Wording or answer?", "each line shown means what it replaces", "one does not"),
-            Topic::Lost => ("A lost fixture", "overrule the grader", "the fixture stays lost"),
-            Topic::Unsure => ("Unsure", "the program is right", "it is wrong"),
-            Topic::Finding => ("The judge found", "overrule the judge", "the finding stands"),
-        }
-    }
-}
-
-impl Question {
-    pub fn stakes_in_words(&self) -> String {
-        let stakes: Vec<String> = self
-            .stakes
-            .iter()
-            .map(|(item, points)| {
-                format!("{item} ({} points)", (points * 100.0).round() / 100.0).replace("(1 points)", "(1 point)")
-            })
-            .collect();
-        if stakes.is_empty() { "no points".to_owned() } else { stakes.join(", ") }
-    }
 }

@@ -31,6 +31,10 @@ pub fn command(invocation: &Invocation, Setup { args, time_zone, .. }: &Setup) -
     words.extend_from_slice(args);
     let mut invocation = Invocation { words, ..invocation.clone() };
     invocation.environment.extend(time_zone.map(|zone| ("TZ".to_owned(), zone.to_owned())));
+    // The order of a set is chance too, though Python is otherwise given one seed.
+    let seed =
+        time_zone.map(|zone| zone.bytes().fold(1u16, |seed, byte| seed.wrapping_mul(31).wrapping_add(byte.into())));
+    invocation.environment.extend(seed.map(|seed| ("PYTHONHASHSEED".to_owned(), seed.to_string())));
     invocation
 }
 

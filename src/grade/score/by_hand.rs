@@ -90,7 +90,13 @@ mod tests {
         let item = |name: &str, check| Item { name: name.into(), points: 2.0, checks: vec![check], ..Item::default() };
         let items = vec![item("builds", Check::Builds), item("style", Check::Person)];
         let (rubric, given_points) = (Rubric { items, ..Rubric::default() }, Some(&by_hand.points));
-        let context = Context { rubric: Some(&rubric), decisions: &Decisions::new(), given_points, target: "" };
+        let context = Context {
+            rubric: Some(&rubric),
+            decisions: &Decisions::new(),
+            disputes: &Default::default(),
+            given_points,
+            target: "",
+        };
         let mut graded = grade("", &Evidence { built: true, ..Evidence::default() }, context);
         add_by_hand(&mut graded, &Student::default(), &by_hand, None, &|place| format!("  line {}\x1b", place.line));
         graded

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::share::{Reason, Share, State};
-use crate::model::{
-    Change, Check, Decision, Evidence, Grade, GradedFinding, Item, Rubric, Severity, ShownDifference, Trial,
-};
+use crate::model::{Check, Decision, Evidence, Grade, GradedFinding, Issue, Item, Rubric, Severity, Trial};
 
 /// One rejected line never costs more than one part in this many.
 const FEWEST_MESSAGES: usize = 2;
@@ -93,8 +91,8 @@ impl Scorer<'_> {
     /// A wrong answer costs its fixture, and a rejected wording one of the item's messages. `None` if none was tried.
     pub fn transcripts(&self, fixtures: &[String], item: &Item) -> Option<Share> {
         let tried = || fixtures.iter().filter(|&name| self.trials(&Check::Wording).any(|trial| trial.unit == *name));
-        let may_be_an_answer = |shown: &&ShownDifference| [Change::Unclear, Change::Unchecked].contains(&shown.change);
-        let differences_in = |fixture| self.grade.differences.iter().filter(move |shown| shown.whole.is_in(fixture));
+        let may_be_an_answer = |issue: &&Issue| !issue.cause.is_harmless() && issue.cause != crate::model::Cause::Order;
+        let differences_in = |fixture| self.grade.issues.iter().filter(move |issue| issue.is_in(fixture));
         let answers = |fixture| {
             let wrong = self.grade.findings.iter().filter(|found| found.costs_points && found.loses(fixture));
             Share::unless(
@@ -103,9 +101,9 @@ impl Scorer<'_> {
                     .chain(differences_in(fixture).filter(may_be_an_answer).map(differs)),
             )
         };
-        let reworded = tried().flat_map(|fixture| differences_in(fixture)).filter(|shown| !may_be_an_answer(shown));
+        let reworded = tried().flat_map(|fixture| differences_in(fixture)).filter(|issue| !may_be_an_answer(issue));
         let distinct: BTreeMap<_, _> =
-            reworded.map(|shown| ((&shown.id, shown.decision.map(|decision| decision as u8)), shown)).collect();
+            reworded.map(|issue| ((&issue.id, issue.decision.map(|decision| decision as u8)), issue)).collect();
         let wording = Share::less(1.0 / item.messages.max(FEWEST_MESSAGES) as f64, distinct.into_values().map(differs));
         Some(as_asked(
             self.weighed(fixtures, tried().map(|name| (name, answers(name))).collect(), item)?.of(wording),
@@ -123,10 +121,10 @@ pub fn lost_to(found: &GradedFinding) -> Reason {
     Reason::decided(Some(Decision::Reject), &found.message, &found.id)
 }
 
-fn differs(shown: &ShownDifference) -> Reason {
-    let note = match shown.decision {
+fn differs(issue: &Issue) -> Reason {
+    let note = match issue.decision {
         Some(Decision::Reject) => "The output differs from what is expected.",
         _ => "A difference in the output awaits review.",
     };
-    Reason::decided(shown.decision, note, &shown.id)
+    Reason::decided(issue.decision, note, issue.question())
 }

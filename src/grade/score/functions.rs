@@ -4,7 +4,7 @@ use super::Context;
 use super::checks::{Scorer, lost_to};
 use super::share::{Reason, Share, State};
 use crate::base::files::digest;
-use crate::model::{Check, Decision, Definition, Evidence, Grade, GradedFinding, Item, Query, QueryKind, Rubric};
+use crate::model::{Cause, Check, Decision, Definition, Evidence, Grade, GradedFinding, Issue, Item, Rubric};
 
 /// What it costs to lack a function whose work the item's checks show to be done elsewhere. With no checks, it costs all.
 const MISSING: f64 = 0.25;
@@ -69,7 +69,7 @@ impl Scorer<'_> {
             .other_signature
             .as_ref()
             .map(|[own, wanted]| lost(missing * OTHER_SIGNATURE, &format!("is `{own}`, and should be `{wanted}`")));
-        let case = found.other_case.as_ref().zip(self.query(QueryKind::NameCase)).map(|(own, query)| {
+        let case = found.other_case.as_ref().zip(self.query(Cause::NameCase)).map(|(own, query)| {
             Reason::decided(query.decision, &format!("The function {name} is spelled {own}."), &query.id)
         });
         signature.unwrap_or(Share::WHOLE).of(Share::less(OTHER_CASE, case))
@@ -110,13 +110,13 @@ impl Scorer<'_> {
             && !self.grade.findings.iter().any(|found| found.costs_points && fails_a_function(found, self.rubric))
     }
 
-    fn query(&self, kind: QueryKind) -> Option<&Query> {
-        self.grade.queries.iter().find(|query| query.kind == kind)
+    fn query(&self, cause: Cause) -> Option<&Issue> {
+        self.grade.issues.iter().find(|issue| issue.cause == cause)
     }
 
     pub fn wrong_answer(&self, found: &GradedFinding) -> Reason {
         match self
-            .query(QueryKind::FailsAlone)
+            .query(Cause::FailsAlone)
             .filter(|query| query.decision.is_none() && fails_a_function(found, self.rubric))
         {
             Some(query) => Reason::decided(
@@ -136,24 +136,13 @@ fn fails_a_function(found: &GradedFinding, rubric: &Rubric) -> bool {
 /// Adds the questions that the functions raise.
 pub fn ask(grade: &mut Grade, evidence: &Evidence, context: Context) {
     let Some(rubric) = context.rubric else { return };
-    let query = |kind, id: String, summary: &str, sides| Query {
-        kind,
-        summary: summary.into(),
-        sides,
-        decision: context.decisions.get(&id).copied(),
-        id,
-    };
+    let query = |cause, id, summary: &str, sides| Issue::new(id, cause, summary, sides).decided(context.decisions);
     let written = evidence.defined.iter().flatten().filter(|(_, found)| !found.is_empty);
     let (wanted, own): (Vec<&str>, Vec<&str>) =
         written.filter_map(|(name, found)| Some((&**name, found.other_case.as_deref()?))).unzip();
     if !wanted.is_empty() {
         let summary = "A function is named as prescribed but for its capitals or underscores.";
-        grade.queries.push(query(
-            QueryKind::NameCase,
-            digest(&["name case"]),
-            summary,
-            [wanted.join("\n"), own.join("\n")],
-        ));
+        grade.issues.push(query(Cause::NameCase, digest(&["name case"]), summary, [wanted.join("\n"), own.join("\n")]));
     }
 
     // Functions may agree among themselves on what the handout meant otherwise, which only a person can weigh.
@@ -178,7 +167,7 @@ pub fn ask(grade: &mut Grade, evidence: &Evidence, context: Context) {
     };
     let sides = [side(|found| found.expected.as_deref().unwrap_or("")), side(|found| &found.screen)];
     let summary = "The game follows the rules, but a function fails when it is called alone.";
-    let mut query = query(QueryKind::FailsAlone, digest(&["fails alone", &evidence.digest]), summary, sides);
+    let mut query = query(Cause::FailsAlone, digest(&["fails alone", &evidence.digest]), summary, sides);
     // The driver has met what was waived in play.
     query.decision = query.decision.or(grade
         .findings
@@ -190,5 +179,5 @@ pub fn ask(grade: &mut Grade, evidence: &Evidence, context: Context) {
         found.waived = query.decision == Some(Decision::Accept);
         (found.advisory, found.costs_points) = (true, !found.waived);
     }
-    grade.queries.push(query);
+    grade.issues.push(query);
 }

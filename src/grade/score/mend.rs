@@ -4,7 +4,7 @@ use super::{Context, as_it_stands, items};
 use crate::base::files::digest;
 use crate::base::text::count_points;
 use crate::model::{
-    Check, Decision, Evidence, Grade, GradedMend, ItemScore, ItemStatus, Kind, Mend, Query, QueryKind, Rubric, Status,
+    Cause, Check, Decision, Evidence, Grade, GradedMend, Issue, ItemScore, ItemStatus, Kind, Mend, Rubric, Status,
     round_points,
 };
 
@@ -26,19 +26,13 @@ pub fn weigh(mut own: Grade, evidence: &Evidence, context: Context) -> Grade {
     let was_seen = failed_build.as_ref().is_some_and(|found| found.decision.is_some())
         || own.items().iter().any(|item| !item.by_person && is_given(item));
     let log = failed_build.as_ref().map_or("", |found| &found.screen);
-    let query = |kind, id: String, summary, sides| Query {
-        kind,
-        summary,
-        sides,
-        decision: context.decisions.get(&id).copied(),
-        id,
-    };
+    let query = |cause, id, summary: String, sides| Issue::new(id, cause, summary, sides).decided(context.decisions);
 
     let Some(mend) = evidence.mend.as_deref() else {
         if failed_build.is_some() && !was_seen {
             let summary = "The program does not build, and no mend was found.".to_owned();
             let sides = ["A program that builds.".to_owned(), format!("{log}\n\n{}", evidence.source)];
-            ask(&mut own, query(QueryKind::NoMend, digest(&["no mend", &evidence.digest]), summary, sides));
+            ask(&mut own, query(Cause::NoMend, digest(&["no mend", &evidence.digest]), summary, sides));
         }
         return own;
     };
@@ -52,15 +46,15 @@ pub fn weigh(mut own: Grade, evidence: &Evidence, context: Context) -> Grade {
     let (slips, earned) = (mend.slips.join(" "), count_points(earned));
     let rivals = if mend.has_rivals { " Other mends build too; none that was tried does better." } else { "" };
     let summary = format!("{slips} Mended, it can earn {earned}, less {cost} for the mend.{rivals}");
-    let question = query(QueryKind::Mend, digest(&["mend", &evidence.digest, &mend.diff]), summary, sides(mend, log));
+    let question = query(Cause::Mend, digest(&["mend", &evidence.digest, &mend.diff]), summary, sides(mend, log));
     let decision = if mend.by_person { Some(Decision::Accept) } else { question.decision };
     own.mend = Some(shown(mend, decision, cost));
     if decision == Some(Decision::Accept) && mended.most_points() >= own.sure_points() {
         own.findings.retain(|found| found.kind == Kind::BUILD_FAILED.name);
         own.findings.append(&mut mended.findings);
         own.mend = own.mend.map(|mend| GradedMend { applied: true, ..mend });
-        let Grade { games, doubts, differences, queries, source, score, .. } = mended;
-        own = Grade { games, doubts, differences, queries, source, score, ..own };
+        let Grade { games, doubts, issues, source, score, .. } = mended;
+        own = Grade { games, doubts, issues, source, score, ..own };
     } else if decision.is_none() && !was_seen {
         leave_open(&mut own, &mended, &question.id);
     }
@@ -76,11 +70,11 @@ fn shown(mend: &Mend, decision: Option<Decision>, cost: f64) -> GradedMend {
 }
 
 /// No grade is final while it is open, even if no points hang on it.
-fn ask(grade: &mut Grade, query: Query) {
+fn ask(grade: &mut Grade, query: Issue) {
     if let Some(score) = grade.score.as_mut().filter(|_| query.decision.is_none()) {
         score.status = Status::Pending;
     }
-    grade.queries.push(query);
+    grade.issues.push(query);
 }
 
 /// Takes the cost from the items for building, then from the others in order. Returns what could be taken.

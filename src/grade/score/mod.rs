@@ -2,8 +2,8 @@
 
 mod by_hand;
 mod checks;
-mod differences;
 mod functions;
+mod issues;
 mod items;
 mod late;
 mod mend;
@@ -16,14 +16,15 @@ mod weights;
 use std::collections::BTreeMap;
 
 pub use by_hand::add_by_hand;
+pub use issues::{Disputes, disputes, free_wording};
 pub use late::{Lateness, Missing};
 pub use outcomes::foresee;
 
 use crate::base::files::digest;
 use crate::base::text::{one_line, printable, shell_word};
 use crate::model::{
-    Check, Decision, Decisions, Doubt, Evidence, Finding, Grade, GradedDoubt, GradedFinding, Kind, Rubric, SCHEMA,
-    Severity, Verdict,
+    Cause, Check, Decision, Decisions, Doubt, Evidence, Finding, Grade, GradedDoubt, GradedFinding, Kind, Rubric,
+    SCHEMA, Severity, Verdict,
 };
 
 /// Schema 1 gives every finding an area, and gave this one to those that are about the whole program.
@@ -34,6 +35,7 @@ const DEFAULT_AREA: &str = "turns";
 pub struct Context<'a> {
     pub rubric: Option<&'a Rubric>,
     pub decisions: &'a Decisions,
+    pub disputes: &'a Disputes,
     /// By item.
     pub given_points: Option<&'a BTreeMap<String, f64>>,
     /// The shell words that name the program to `ttt-grade transcript`.
@@ -45,11 +47,14 @@ pub fn grade(submission: &str, evidence: &Evidence, context: Context) -> Grade {
 }
 
 fn as_it_stands(submission: &str, evidence: &Evidence, context: Context) -> Grade {
-    let by_default = context.rubric.and_then(|rubric| rubric.default_decision);
-    let differences = evidence
-        .differences
-        .iter()
-        .flat_map(|difference| differences::decide(difference, context.decisions, by_default));
+    let (mut issues, mut findings) = (issues::decide(evidence, context), Vec::new());
+    for finding in &evidence.findings {
+        let graded = graded_finding(finding, evidence, context);
+        match issues::in_place_of(finding, context).filter(|_| graded.decision.is_none()) {
+            Some(disputed) => issues.extend(disputed),
+            None => findings.push(graded),
+        }
+    }
     let mut grade = Grade {
         schema: SCHEMA,
         submission: one_line(submission),
@@ -59,22 +64,30 @@ fn as_it_stands(submission: &str, evidence: &Evidence, context: Context) -> Grad
         entry_point: evidence.entry_point.as_deref().map(one_line),
         games: evidence.games,
         toolchains: evidence.toolchains.clone(),
-        findings: evidence.findings.iter().map(|finding| graded_finding(finding, evidence, context)).collect(),
+        findings,
         doubts: evidence.doubts.iter().map(|doubt| graded_doubt(doubt, evidence, context)).collect(),
-        differences: differences.collect(),
+        issues,
         report: evidence.report.clone(),
         mend: None,
-        queries: Vec::new(),
         source: evidence.source.clone(),
         outcomes: BTreeMap::new(),
         score: None,
         additions: Default::default(),
     };
     functions::ask(&mut grade, evidence, context);
+    let answers =
+        grade.standing_differences().filter(|(issue, _)| [Cause::Unclear, Cause::Fixture].contains(&issue.cause));
+    // A game's verdict is the judge's.
+    let answers: Vec<Option<Decision>> =
+        answers.filter(|_| evidence.games == 0).map(|(issue, _)| issue.decision).collect();
     (grade.verdict, grade.reason) = match () {
         _ if evidence.error.is_some() => (Verdict::Error, evidence.error.clone()),
         _ if grade.findings.iter().any(|found| !found.advisory) => (Verdict::Fail, evidence.refusal.clone()),
+        _ if answers.contains(&Some(Decision::Reject)) => (Verdict::Fail, None),
         _ if !grade.doubts.is_empty() => (Verdict::Unsure, Some(grade.doubts[0].reason.clone())),
+        _ if !answers.is_empty() => {
+            (Verdict::Unsure, Some("Only a person can tell whether an answer is right.".into()))
+        }
         _ => (Verdict::Pass, None),
     };
     grade.score = context.rubric.map(|rubric| items::score(rubric, evidence, &grade, context.given_points));

@@ -8,16 +8,11 @@ const MOST_QUESTIONS: usize = 24;
 
 /// Fills `Grade::outcomes`.
 pub fn foresee(graded: &mut Grade, evidence: &Evidence, context: Context) {
-    let queries = graded.queries.iter().map(|query| (&query.id, query.decision));
+    let issues = graded.issues.iter().filter(|issue| issue.after.is_none()).map(|issue| (&issue.id, issue.decision));
     let doubts = graded.doubts.iter().map(|doubt| (&doubt.id, doubt.decision));
-    let differences = graded.differences.iter().map(|shown| (&shown.id, shown.decision));
     let findings = graded.findings.iter().filter(|found| found.costs_points).map(|found| (&found.id, found.decision));
-    let mut open: Vec<&String> = queries
-        .chain(doubts)
-        .chain(differences)
-        .chain(findings)
-        .filter_map(|(id, decision)| decision.is_none().then_some(id))
-        .collect();
+    let mut open: Vec<&String> =
+        doubts.chain(issues).chain(findings).filter_map(|(id, decision)| decision.is_none().then_some(id)).collect();
     open.dedup();
     if open.is_empty() {
         return;

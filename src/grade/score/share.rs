@@ -52,8 +52,7 @@ impl Share {
 
     /// Each of the reasons costs this part of it.
     pub fn less(part: f64, reasons: impl IntoIterator<Item = Reason>) -> Share {
-        let mut reasons: Vec<Reason> = reasons.into_iter().filter(|reason| reason.state != State::Earned).collect();
-        reasons.dedup();
+        let reasons: Vec<Reason> = reasons.into_iter().filter(|reason| reason.state != State::Earned).collect();
         let left = |count: usize| (1.0 - part * count as f64).max(0.0);
         let lost = reasons.iter().filter(|reason| reason.state == State::Lost).count();
         Share { sure: left(reasons.len()), most: left(lost), reasons }.tidy()

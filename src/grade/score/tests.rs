@@ -15,7 +15,13 @@ fn points(change: impl Fn(&mut Evidence, &mut Rubric), decision: Option<Decision
     let mut evidence = Evidence { built: true, trials, defined, ..Evidence::default() };
     let mut rubric = Rubric { items, ..Rubric::default() };
     change(&mut evidence, &mut rubric);
-    let context = Context { rubric: Some(&rubric), decisions: &Decisions::new(), given_points: None, target: "" };
+    let context = Context {
+        rubric: Some(&rubric),
+        decisions: &Decisions::new(),
+        disputes: &Default::default(),
+        given_points: None,
+        target: "",
+    };
     let open = grade("", &evidence, context);
     let ids = open.findings.iter().map(|found| &found.id).chain(open.doubts.iter().map(|doubt| &doubt.id));
     let decisions = &ids.filter_map(|id| Some((id.clone(), decision?))).collect();
@@ -58,7 +64,7 @@ fn a_doubtful_ending_is_one_question_unless_it_was_decided_for_one_program() {
         graded_doubt(
             &evidence.doubts[0],
             &evidence,
-            Context { rubric: None, decisions, given_points: None, target: "" },
+            Context { rubric: None, decisions, disputes: &Default::default(), given_points: None, target: "" },
         )
     };
     let shared = graded("a", Some("too bad"), &Decisions::new()).id;

@@ -86,7 +86,8 @@ fn try_case(case: &Case, rule: &Rule, program: &mut dyn Program, evidence: &mut 
 pub fn lose(case: &Case, finding: Finding, evidence: &mut Evidence) {
     let shown = format!("{}\n{}\n", case.golden.screens.join("\n"), case.golden.ending);
     let expected = shorten(shown.trim_start_matches('\n'), SHOWN_BYTES);
-    let mismatch = Mismatch { fixture: case.name.clone(), is_hidden: case.is_hidden, has_setup: true, expected };
+    let mismatch =
+        Mismatch { fixture: case.name.clone(), is_hidden: case.is_hidden, has_setup: true, expected, dispute: None };
     let failed_by = vec![finding.kind.name.to_string()];
     evidence.trials.push(Trial { failed_by, ..Trial::passed(Check::Wording, &case.name) });
     evidence.findings.push(Finding { check: Some(Check::Wording), mismatch: Some(mismatch), ..finding });

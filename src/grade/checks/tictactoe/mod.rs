@@ -6,7 +6,6 @@
 mod credit;
 mod examination;
 mod finding;
-mod format1;
 mod handout;
 mod learn;
 mod move_file;

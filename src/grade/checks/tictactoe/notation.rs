@@ -3,7 +3,6 @@
 use super::plan::Action;
 use super::{Area, FaultKind, Handout, Judgement};
 use crate::checks::transcript::Notation;
-use crate::checks::transcript::format1::OldNotation;
 use crate::model::{Case, Finding};
 
 pub struct GameNotation<'a> {
@@ -31,13 +30,5 @@ impl Notation for GameNotation<'_> {
 
     fn is_judged(&self) -> bool {
         true
-    }
-
-    fn draws_a_board(&self) -> bool {
-        true
-    }
-
-    fn first_release(&self) -> &dyn OldNotation {
-        self.handout
     }
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::base::text::pattern;
+use crate::base::tokens::Kind;
 
 pub static WORDS: LazyLock<Words> =
     LazyLock::new(|| toml::from_str(include_str!("words.toml")).expect("words.toml is valid"));
@@ -46,36 +47,29 @@ pub const NAMES: [&str; 3] = ["Alice", "Basil", "Cyril"];
 
 /// Lower-case words, numbers, and symbols outside ASCII, which may be marks. `Player1Wins` is three.
 pub fn tokens(line: &str) -> Vec<String> {
-    #[derive(PartialEq, Clone, Copy)]
-    enum Class {
-        Letter,
-        Digit,
-        Ideograph,
-        Symbol,
-    }
-    let mut tokens: Vec<String> = Vec::new();
-    let mut previous: Option<(Class, char)> = None;
-    for c in line.chars() {
-        let class = match c {
-            '0'..='9' => Class::Digit,
-            _ if is_ideograph(c) => Class::Ideograph,
-            _ if c.is_alphabetic() || ('\u{300}'..='\u{1fff}').contains(&c) => Class::Letter,
-            // Bytes that are no UTF-8 are letters in some code page.
-            '\u{f780}'..='\u{f7ff}' => Class::Letter,
-            '\u{2600}'..='\u{2bff}' | '\u{1f000}'.. => Class::Symbol,
-            _ => {
-                previous = None;
-                continue;
-            }
+    let (mut tokens, mut last) = (Vec::<String>::new(), None::<(Kind, usize, char)>);
+    for (kind, token) in crate::base::tokens::tokens(line) {
+        let is_kept = |c: char| match kind {
+            Kind::Word => !"'’.".contains(c),
+            Kind::Number => c.is_ascii_digit(),
+            _ => matches!(c, '\u{2600}'..='\u{2bff}' | '\u{1f000}'..),
         };
-        let continues = previous.is_some_and(|(before, last)| {
-            before == class && class != Class::Symbol && !(last.is_lowercase() && c.is_uppercase())
-        });
-        match tokens.last_mut().filter(|_| continues) {
-            Some(token) => token.extend(c.to_lowercase()),
-            None => tokens.push(c.to_lowercase().collect()),
+        for (at, c) in
+            line[token.clone()].char_indices().map(|(at, c)| (token.start + at, c)).filter(|&(_, c)| is_kept(c))
+        {
+            let goes_on = last.is_some_and(|(before, end, letter)| {
+                let is_a_hump = letter.is_lowercase() && c.is_uppercase();
+                (before, end) == (kind, at)
+                    && kind != Kind::Sign
+                    && is_ideograph(letter) == is_ideograph(c)
+                    && !is_a_hump
+            });
+            match tokens.last_mut().filter(|_| goes_on) {
+                Some(token) => token.extend(c.to_lowercase()),
+                None => tokens.push(c.to_lowercase().collect()),
+            }
+            last = Some((kind, at + c.len_utf8(), c));
         }
-        previous = Some((class, c));
     }
     tokens.into_iter().flat_map(unglued).flatten().collect()
 }

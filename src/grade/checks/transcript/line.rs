@@ -1,20 +1,30 @@
-//! A line as a message and its values.
+//! A line as its tokens, each with what it has turned out to be.
+//!
+//! Once its values are known, `The larger of 3 and 8 is 8!` has the template `the larger of {typed} and {typed} is {} !`
+//! and the shape `the larger of # and # is #`.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
-use super::number;
 use crate::base::text::is_invisible;
+use crate::base::tokens::{Kind, tokens};
 
-/// In a golden transcript, stands for a value that is not compared.
-pub const ANY: &str = "[..]";
+/// What parts the members of a list.
+const SEPARATORS: &str = ",;|";
+/// A shorter word, such as `the` or `you`, is shared by chance.
+pub const TELLING_LETTERS: usize = 4;
+const PUNCTUATION: &str = ".,!?:;'\"";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Word,
-    Symbol,
-    Number,
-    /// A piece of text that was typed, or made from what was typed.
-    Text,
+pub enum Role {
+    Wording,
+    /// It is, or carries, the answer of this index on its screen.
+    Answer(usize),
+    /// It repeats what was typed.
+    Typed,
+    /// It counts the times that its line was shown, as in `Number 2:`.
+    Counter,
+    /// It is not compared.
     Any,
 }
 
@@ -22,17 +32,33 @@ pub enum Kind {
 pub struct Token {
     pub kind: Kind,
     pub text: String,
+    /// The text without its case, and a word without its signs: `A.M` gives `am`.
+    pub key: String,
+    pub columns: Range<usize>,
+    pub role: Role,
 }
 
 impl Token {
-    pub fn is_value(&self) -> bool {
-        !matches!(self.kind, Kind::Word | Kind::Symbol)
+    /// `1 dime` and `2 dimes` are one wording.
+    pub fn stem(&self) -> &str {
+        self.key.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(&self.key)
     }
 
-    /// A word as it is compared: in small letters and, so that `1 dime` and `2 dimes` are one message, without an s.
-    pub fn stem(&self) -> String {
-        let word = self.text.to_lowercase();
-        word.strip_suffix('s').filter(|stem| stem.len() > 2).map_or(word.clone(), str::to_owned)
+    pub fn is_punctuation(&self) -> bool {
+        self.kind == Kind::Sign && PUNCTUATION.contains(&self.text)
+    }
+
+    pub fn is_separator(&self) -> bool {
+        self.kind == Kind::Sign && SEPARATORS.contains(&self.text)
+    }
+
+    /// A number that is no part of a text, and is compared.
+    pub fn is_number(&self) -> bool {
+        self.kind == Kind::Number && self.role != Role::Any
+    }
+
+    pub fn touches(&self, next: &Token) -> bool {
+        self.columns.end == next.columns.start
     }
 }
 
@@ -40,116 +66,226 @@ impl Token {
 pub struct Line {
     pub text: String,
     pub tokens: Vec<Token>,
-    /// The case, and the golden screen that it stands on or is compared with.
-    pub run: usize,
-    pub screen: usize,
-    /// Its words, with a sign for each field. Case and punctuation are left out.
-    pub template: String,
-    /// Lines with one template have one id. The reference's messages come first.
-    pub id: usize,
-    /// Among the tokens: each run of values with nothing but punctuation between them.
-    pub fields: Vec<Range<usize>>,
-}
-
-pub fn tokens(text: &str) -> Vec<Token> {
-    let text = &text.replace(|c: char| is_invisible(c) && !c.is_whitespace(), "");
-    let (mut tokens, mut start) = (Vec::<Token>::new(), 0);
-    while let Some(first) = text[start..].chars().next() {
-        let rest = &text[start..];
-        let (kind, length) = match number::length_at(rest, &text[..start]) {
-            Some(length) => (Kind::Number, length),
-            None if rest.starts_with(ANY) => (Kind::Any, ANY.len()),
-            None if first.is_alphabetic() => {
-                (Kind::Word, rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()))
-            }
-            None => (Kind::Symbol, first.len_utf8()),
-        };
-        if !first.is_whitespace() {
-            tokens.push(Token { kind, text: rest[..length].to_owned() });
-        }
-        start += length;
-    }
-    // Between two numbers these say something, as in `3 < 4`. A hyphen or a slash may only join a date.
-    for index in 1..tokens.len().saturating_sub(1) {
-        let is_operand = |token: &Token| token.kind == Kind::Number;
-        if "<>=+*^%×÷".contains(&tokens[index].text) && is_operand(&tokens[index - 1]) && is_operand(&tokens[index + 1])
-        {
-            tokens[index].kind = Kind::Word;
-        }
-    }
-    tokens
+    /// The program waits at its end.
+    pub is_prompt: bool,
 }
 
 impl Line {
-    /// Its template and fields are unset until `settle`.
-    pub fn new(text: &str, run: usize, screen: usize) -> Line {
-        Line { text: text.to_owned(), tokens: tokens(text), run, screen, ..Line::default() }
+    pub fn new(text: &str) -> Line {
+        let plain = text.replace(|c: char| is_invisible(c) && !c.is_whitespace(), "");
+        let (mut column, mut done) = (0, 0);
+        let token = |(kind, range): (Kind, Range<usize>)| {
+            let (text, start) = (&plain[range.clone()], column + plain[done..range.start].chars().count());
+            (column, done) = (start + text.chars().count(), range.end);
+            let key =
+                if kind == Kind::Word { text.to_lowercase().replace(['\'', '’', '.'], "") } else { text.into() };
+            let role = if kind == Kind::Any { Role::Any } else { Role::Wording };
+            Token { kind, text: text.to_owned(), key, columns: start..column, role }
+        };
+        Line { text: text.to_owned(), tokens: tokens(&plain).into_iter().map(token).collect(), is_prompt: false }
     }
 
-    /// Call once the kinds of the tokens are final.
-    pub fn settle(&mut self) {
-        let (mut parts, mut fields, mut last_kind) = (Vec::new(), Vec::<Range<usize>>::new(), Kind::Word);
-        for (index, token) in self.tokens.iter().enumerate().filter(|(_, token)| token.kind != Kind::Symbol) {
-            match (token.kind, fields.last_mut()) {
-                (Kind::Word, _) => parts.push(token.stem()),
-                (kind, Some(field)) if kind == last_kind => field.end = index + 1,
-                (kind, _) => {
-                    fields.push(index..index + 1);
-                    parts.push(String::from(if kind == Kind::Number {
-                        "#"
-                    } else if kind == Kind::Text {
-                        "@"
-                    } else {
-                        "_"
-                    }));
-                }
+    /// Those that are not blank. With `waits`, the last is the prompt.
+    pub fn all(text: &str, waits: bool) -> Vec<Line> {
+        let mut lines: Vec<Line> = text.lines().map(Line::new).filter(|line| !line.tokens.is_empty()).collect();
+        lines.last_mut().into_iter().for_each(|line| line.is_prompt = waits);
+        lines
+    }
+
+    pub fn set(&mut self, tokens: Range<usize>, role: Role) {
+        self.tokens[tokens].iter_mut().for_each(|token| token.role = role);
+    }
+
+    /// Some of it is not compared.
+    pub fn is_open(&self) -> bool {
+        self.tokens.iter().any(|token| token.role == Role::Any)
+    }
+
+    /// Its tokens as written, without the spaces.
+    pub fn spelling(&self) -> Vec<&str> {
+        self.tokens.iter().map(|token| &*token.text).collect()
+    }
+
+    /// Those of its wording.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.tokens.iter().filter(|token| token.kind == Kind::Word && token.role == Role::Wording).map(Token::stem)
+    }
+
+    pub fn answers(&self) -> impl Iterator<Item = usize> {
+        self.tokens.iter().filter_map(|token| if let Role::Answer(index) = token.role { Some(index) } else { None })
+    }
+
+    /// The same for a list or a rule of any length.
+    pub fn template(&self) -> String {
+        let mut parts = Vec::new();
+        for (index, token) in self.tokens.iter().enumerate() {
+            let part = match token.role {
+                Role::Wording => token.stem(),
+                Role::Answer(_) | Role::Any => "{}",
+                Role::Typed => "{typed}",
+                Role::Counter => "{count}",
+            };
+            let repeats = token.role != Role::Wording || token.kind == Kind::Sign;
+            let is_listed = token.role != Role::Wording && index > 1 && self.tokens[index - 1].is_separator();
+            match parts[..] {
+                [.., last] if repeats && last == part => {}
+                [.., member, _] if is_listed && member == part => drop(parts.pop()),
+                _ => parts.push(part),
             }
-            last_kind = token.kind;
         }
-        (self.template, self.fields) = (parts.join(" "), fields);
+        parts.join(" ")
     }
 
-    pub fn words(&self) -> impl Iterator<Item = String> {
-        self.tokens.iter().filter(|token| token.kind == Kind::Word).map(Token::stem)
+    /// Its words, with `#` for each list of numbers and `@` for each text that is a value.
+    pub fn shape(&self) -> Vec<&str> {
+        let starts: HashSet<usize> = self.lists().iter().map(|list| list[0]).collect();
+        let mut parts = Vec::new();
+        for (index, token) in self.tokens.iter().enumerate() {
+            match (token.kind, token.role) {
+                _ if token.is_number() => parts.extend(starts.contains(&index).then_some("#")),
+                (Kind::Sign, Role::Wording) => {}
+                (_, Role::Wording) => parts.push(token.stem()),
+                _ => parts.extend((parts.last() != Some(&"@")).then_some("@")),
+            }
+        }
+        parts
     }
 
-    pub fn values(&self, field: usize) -> impl Iterator<Item = &Token> {
-        self.tokens[self.fields[field].clone()].iter().filter(|token| token.is_value())
+    /// The indices of its numbers. Those with only commas or spaces between them are one list.
+    pub fn lists(&self) -> Vec<Vec<usize>> {
+        let parts: Vec<_> = self.tokens.iter().enumerate().filter(|(_, token)| !token.is_separator()).collect();
+        let lists = parts.chunk_by(|a, b| a.1.is_number() == b.1.is_number()).filter(|list| list[0].1.is_number());
+        lists.map(|list| list.iter().map(|(index, _)| *index).collect()).collect()
     }
 
-    /// All but its punctuation, in small letters.
-    pub fn spelling(&self) -> Vec<String> {
-        self.tokens.iter().filter(|token| token.kind != Kind::Symbol).map(|token| token.text.to_lowercase()).collect()
+    /// The words before these tokens and those after them, as far as the next value.
+    pub fn label<'a>(&'a self, tokens: &Range<usize>) -> [Vec<&'a str>; 2] {
+        const LONGEST: usize = 24;
+        let words = |tokens: &mut dyn Iterator<Item = &'a Token>| {
+            let near =
+                tokens.take(LONGEST).take_while(|token| token.kind != Kind::Number && token.role == Role::Wording);
+            near.filter(|token| token.kind == Kind::Word).map(Token::stem).collect()
+        };
+        [words(&mut self.tokens[..tokens.start].iter().rev()), words(&mut self.tokens[tokens.end..].iter())]
+    }
+
+    /// The words that name a value. In `2 dimes, 1 nickel` they follow it, and in `dimes: 2, nickels: 1` they lead.
+    pub fn caption(&self, tokens: &Range<usize>) -> Vec<&str> {
+        const REACH: usize = 48;
+        let ([before, after], near) = (self.label(tokens), tokens.start.saturating_sub(REACH)..tokens.end + REACH);
+        let mut others = near.filter(|index| !tokens.contains(index)).filter_map(|index| self.tokens.get(index));
+        match (
+            others.any(|token| token.kind == Kind::Number || token.role != Role::Wording),
+            self.tokens[0].is_number(),
+        ) {
+            (false, _) => [before, after].concat(),
+            (true, true) => after,
+            (true, false) => before,
+        }
+    }
+
+    /// All that it says, whatever its roles: its words, its numbers as `#`, and its signs but for punctuation.
+    pub fn gist(&self) -> Vec<&str> {
+        let said = self.tokens.iter().filter(|token| !token.is_punctuation());
+        let mut parts: Vec<&str> =
+            said.map(|token| if token.kind == Kind::Number { "#" } else { token.stem() }).collect();
+        parts.dedup();
+        parts
     }
 }
 
-/// The places in `first` and in `second` of a longest run of items that both have in the same order.
-pub fn in_common<T: PartialEq>(first: &[T], second: &[T]) -> Vec<(usize, usize)> {
-    const MOST_CELLS: usize = 10_000;
-    let head = first.iter().zip(second).take_while(|(a, b)| a == b).count();
-    let tail = first[head..].iter().rev().zip(second[head..].iter().rev()).take_while(|(a, b)| a == b).count();
-    let (old, new) = (&first[head..first.len() - tail], &second[head..second.len() - tail]);
-    let mut pairs: Vec<_> = (0..head).map(|index| (index, index)).collect();
-    if old.len() * new.len() <= MOST_CELLS {
-        let mut longest = vec![vec![0; new.len() + 1]; old.len() + 1];
-        for (i, j) in (0..old.len()).rev().flat_map(|i| (0..new.len()).rev().map(move |j| (i, j))) {
-            longest[i][j] =
-                if old[i] == new[j] { longest[i + 1][j + 1] + 1 } else { longest[i + 1][j].max(longest[i][j + 1]) };
+/// From 0, for nothing in common, to 1.
+pub fn likeness(first: &[&str], second: &[&str]) -> f64 {
+    let [first, second] = [first, second].map(|parts| parts.iter().collect::<BTreeSet<_>>());
+    first.intersection(&second).count() as f64 / first.union(&second).count().max(1) as f64
+}
+
+/// The candidate with the highest score, if that is above 0 and no other has it.
+pub fn clear_best<T>(scored: impl Iterator<Item = (f64, T)>) -> Option<T> {
+    let mut ranked: Vec<_> = scored.collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let runner_up = ranked.get(1).map_or(0.0, |(score, _)| *score);
+    ranked.into_iter().next().filter(|(score, _)| *score > runner_up).map(|(_, best)| best)
+}
+
+/// What has been typed in one run, so that its echoes can be known.
+#[derive(Default)]
+pub struct Input {
+    /// The tokens of each line.
+    pub lines: Vec<Vec<Token>>,
+    /// The lines that have words, by their first token.
+    by_start: HashMap<String, Vec<usize>>,
+    keys: HashSet<String>,
+    numbers: HashSet<u64>,
+}
+
+impl Input {
+    pub fn new<'a>(lines: impl IntoIterator<Item = &'a String>) -> Input {
+        let mut input = Input::default();
+        let mut seen = HashSet::new();
+        for line in lines {
+            let tokens = Line::new(line).tokens;
+            if tokens.iter().any(|token| token.kind == Kind::Word) && seen.insert(line) {
+                input.by_start.entry(tokens[0].key.clone()).or_default().push(input.lines.len());
+            }
+            input.keys.extend(tokens.iter().map(|token| token.key.clone()));
+            input.numbers.extend(tokens.iter().filter(|token| token.is_number()).map(bits));
+            input.lines.push(tokens);
         }
-        let (mut i, mut j) = (0, 0);
-        while i < old.len() && j < new.len() {
-            match () {
-                _ if old[i] == new[j] => {
-                    pairs.push((head + i, head + j));
-                    (i, j) = (i + 1, j + 1);
-                }
-                _ if longest[i + 1][j] >= longest[i][j + 1] => i += 1,
-                _ => j += 1,
+        input
+    }
+
+    pub fn has(&self, token: &Token) -> bool {
+        if token.kind == Kind::Number { self.numbers.contains(&bits(token)) } else { self.keys.contains(&token.key) }
+    }
+
+    /// Where the line repeats a whole typed line that has words.
+    pub fn echoes(&self, line: &Line) -> Vec<Range<usize>> {
+        const MOST_TRIED: usize = 16;
+        let mut found: Vec<Range<usize>> = Vec::new();
+        for (start, first) in line.tokens.iter().enumerate() {
+            let is_here = |typed: &&Vec<Token>| {
+                let shown = line.tokens[start..].iter().take(typed.len()).filter(|token| token.role == Role::Wording);
+                shown.map(|token| &token.key).eq(typed.iter().map(|token| &token.key))
+            };
+            let candidates = self.by_start.get(&first.key).into_iter().flatten().take(MOST_TRIED);
+            let length = candidates.map(|&index| &self.lines[index]).filter(is_here).map(Vec::len).max();
+            if found.last().is_none_or(|last| last.end <= start) {
+                found.extend(length.map(|length| start..start + length));
             }
         }
+        found
     }
-    pairs.extend((0..tail).map(|index| (head + old.len() + index, head + new.len() + index)));
-    pairs
+}
+
+fn bits(number: &Token) -> u64 {
+    (super::number::value(&number.text) + 0.0).to_bits()
+}
+
+/// Marks each echo of a typed line. A line that also comes where that was not typed has it by chance.
+pub fn mark_echoes(lines: &mut [(&Input, &mut Line)]) {
+    let echoes: Vec<_> = lines.iter().map(|(input, line)| input.echoes(line)).collect();
+    let plain = lines.iter().zip(&echoes).filter(|(_, echoes)| echoes.is_empty());
+    let plain: HashSet<String> = plain.map(|((_, line), _)| line.shape().join(" ")).collect();
+    for ((_, line), echoes) in lines.iter_mut().zip(echoes) {
+        if !echoes.is_empty() && !plain.contains(&line.shape().join(" ")) {
+            echoes.into_iter().for_each(|echo| line.set(echo, Role::Typed));
+        }
+    }
+}
+
+/// Gives each distinct key a number.
+pub struct Numbering<K>(HashMap<K, usize>);
+
+impl<K: std::hash::Hash + Eq> Numbering<K> {
+    pub fn new() -> Self {
+        Numbering(HashMap::new())
+    }
+
+    pub fn of(&mut self, key: K) -> usize {
+        let next = self.0.len();
+        *self.0.entry(key).or_insert(next)
+    }
 }
 
 #[cfg(test)]
@@ -157,19 +293,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_line_is_a_template_and_its_values() {
-        for (text, template, values) in [
-            ("Dimes: 2", "dime #", "2"),
-            ("Sorted: [-3, 1,200, .5]", "sorted #", "-3 1,200 .5"),
-            ("1,200,3 (1-9)", "#", "1 200 3 1 9"),
-            ("Player1-->3 < 4", "player # < #", "1 3 4"),
-            ("Ro\u{200b}lled [..] of 6.", "rolled _ of #", "[..] 6"),
-        ] {
-            let mut line = Line::new(text, 0, 0);
-            line.settle();
-            let found: Vec<_> =
-                (0..line.fields.len()).flat_map(|field| line.values(field)).map(|token| &*token.text).collect();
-            assert_eq!((&*line.template, &*found.join(" ")), (template, values));
+    fn a_list_has_one_template_whatever_its_length() {
+        for text in ["Dimes --> [5]", "dime ----> [1, 2, 3]"] {
+            let mut line = Line::new(text);
+            line.tokens.iter_mut().filter(|token| token.is_number()).for_each(|token| token.role = Role::Answer(0));
+            assert_eq!((&*line.template(), &*line.shape().join(" ")), ("dime - > [ {} ]", "dime #"));
         }
     }
 }

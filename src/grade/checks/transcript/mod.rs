@@ -1,49 +1,46 @@
-//! Compares what a program shows with the golden transcripts. Machines check answers, and people decide only wording.
+//! Compares what a program shows with the golden transcripts. A run is right, proved wrong, or asked about.
 //!
-//! `reference` learns from all golden transcripts which words and numbers are answers. `play` and `habits` type each
-//! case to the program. `reading` sets the runs beside the golden ones: `drawings`, `values` and `messages` check the
-//! answers and link lines that mean the same, `wording` names how linked lines differ, and `report` makes the evidence.
-//! `docs/comparing.md` gives the rules.
+//! 1. `reference` reads the golden transcripts together, to see which tokens are answers (`messages`, `slots`, `figure`).
+//! 2. `play` types each case to the program, and `habits` gets back in step with one that asks otherwise.
+//! 3. `reading` accounts for each token: `texts` and `numbers` find the answers, `order` checks their places, and
+//!    `wording` and `outcomes` tell what is only wording.
+//! 4. Of what is left, `proof` finds what is surely wrong. `differences` and `dialogue` name the rest.
+//! 5. `report` makes the evidence.
+//!
+//! `docs/comparing.md` follows one comparison through.
 
-mod align;
-mod answers;
-mod carriers;
-mod columns;
-mod drawings;
-pub mod format1;
-mod given;
+mod dialogue;
+mod differences;
+mod figure;
 mod habits;
-mod layout;
+mod inferred;
 mod line;
-mod links;
 mod messages;
 mod number;
-mod pairing;
-mod pasted;
+mod numbers;
+mod order;
+mod outcomes;
 mod play;
+mod proof;
 mod reading;
 mod reference;
 mod report;
-mod screen;
-mod shown;
+mod segment;
 mod slots;
 #[cfg(test)]
 mod tests;
-mod text_values;
-mod values;
-mod wildcards;
+mod texts;
 mod wording;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
-use format1::OldNotation;
-use links::{Links, Note, Segment};
+pub use inferred::infer;
 use play::{Habit, Run};
-use reading::Reading;
+use reading::{Outcome, Reading};
 use reference::Reference;
 
-use crate::model::{Case, Change, Check, Comparison, Doubt, Evidence, Mode, Pace, Program, Stop, Trial};
+use crate::model::{Case, Check, Comparison, Doubt, Evidence, Mode, Pace, Program, Stop, Trial};
 
 /// How many of the habits that keep in step on one case are tried on all.
 const MOST_HABITS: usize = 4;
@@ -60,22 +57,11 @@ pub trait Notation {
     fn is_judged(&self) -> bool {
         false
     }
-
-    /// Rows of single digits are cells, not lists.
-    fn draws_a_board(&self) -> bool {
-        false
-    }
-
-    fn first_release(&self) -> &dyn OldNotation {
-        &AnyProgram
-    }
 }
 
 pub struct AnyProgram;
 
 impl Notation for AnyProgram {}
-
-impl OldNotation for AnyProgram {}
 
 pub struct Comparer<'a> {
     pub cases: &'a [Case],
@@ -89,91 +75,70 @@ type Runs = Vec<Option<Run>>;
 impl Comparer<'_> {
     /// What a quick pace finds is confirmed at a fresh one.
     pub fn compare(&self, program: &mut dyn Program, pace: Pace, evidence: &mut Evidence) -> Result<()> {
-        let reference = Reference::new(self.cases, self.comparison, self.notation);
-        let plain = self.play_all(program, pace, &Habit::default())?;
-        let (habit, runs) = self.get_in_step(&reference, program, pace, &plain)?;
-        let reading = self.read(&reference, &runs);
-        let mut seen = BTreeSet::new();
-        let examples = reading.notes.iter().filter(|note| seen.insert(&note.key) || note.is_fault);
-        for index in examples.map(|note| reading.segments[note.segment].run).collect::<BTreeSet<_>>() {
+        let reference = Reference::new(self.cases, self.comparison, self.notation.is_judged());
+        let (habit, runs, reading) = self.get_in_step(&reference, program, pace)?;
+        for index in to_confirm(&reading).into_iter().filter(|_| pace == Pace::Quick) {
             let transcript = |run: &Option<Run>| run.as_ref().map(|run| run.transcript.render());
-            if pace == Pace::Quick
-                && transcript(&self.play(index, program, Pace::Fresh, &habit)?) != transcript(&runs[index])
-            {
+            if transcript(&self.play(index, program, Pace::Fresh, &habit)?) != transcript(&runs[index]) {
                 return self.compare(program, Pace::Fresh, evidence);
             }
         }
-        let mut right = Vec::new();
-        for (index, (case, run)) in self.cases.iter().zip(&runs).enumerate() {
-            let Some(run) = run else { continue };
-            let stop = run.transcript.stop();
-            if let Some(package) = stop.missing_package() {
+        let (Reading { segments, outcomes }, mut asked) = (reading, Vec::new());
+        for ((case, run), outcome) in self.cases.iter().zip(&runs).zip(outcomes) {
+            let (Some(run), Some(outcome)) = (run, outcome) else { continue };
+            if let Some(package) = run.transcript.stop().missing_package() {
                 // The name comes from the program, which could make it out of a hidden fixture's input.
                 let doubt = match case.is_hidden {
                     true => Doubt::missing_package(None, String::new()),
-                    false => Doubt::missing_package(Some(package), stop.label()),
+                    false => Doubt::missing_package(Some(package), run.transcript.stop().label()),
                 };
                 if evidence.doubts.iter().all(|known| known.reason != doubt.reason) {
                     evidence.doubts.push(doubt);
                 }
                 continue;
             }
-            let notes = || reading.notes.iter().filter(|note| reading.segments[note.segment].run == index);
             let mut trial = Trial::passed(Check::Wording, &case.name);
-            let loses = !self.notation.is_judged() || (run.is_whole && stop.is_breakdown());
-            if let Some(fault) =
-                notes().filter(|note| note.is_fault && loses).min_by_key(|note| note.expected == note.actual)
-            {
-                let is_reordered = !habit.goes_by_prompt && habits::asks_in_another_order(case, run);
-                let finding = report::finding(case, run, fault, is_reordered);
-                trial.failed_by.push(finding.kind.name.to_string());
-                evidence.findings.push(finding);
-            } else {
-                let is_asked = |note: &Note| self.comparison.mode != Mode::Answers || note.change > Change::Wording;
-                let is_checked = |note: &Note| self.notation.is_judged() && note.change == Change::Unchecked;
-                let sorted = notes().map(|note| Note {
-                    change: if is_checked(note) { Change::Wording } else { note.change },
-                    ..note.clone()
-                });
-                right.extend(sorted.filter(is_asked));
+            match outcome {
+                Outcome::Right => {}
+                Outcome::Wrong(proof, segment, changes) => {
+                    let finding = report::finding(&segments[segment], run, &proof, &changes);
+                    trial.failed_by.push(finding.kind.name.to_string());
+                    evidence.findings.push(finding);
+                }
+                Outcome::Ask(mut changes) => {
+                    changes.retain(|(_, change)| self.comparison.mode != Mode::Answers || !change.cause.is_harmless());
+                    asked.push(changes);
+                }
             }
             evidence.trials.push(trial);
         }
-        if !right.is_empty() {
-            let old = format1::differences(self.cases, self.comparison.mode, self.notation.first_release(), &plain);
-            evidence.differences.extend(report::differences(&reading, right, &old));
-        }
+        evidence.issues.extend(report::issues(&segments, asked));
         Ok(())
     }
 
-    fn read<'a>(&self, reference: &'a Reference, runs: &Runs) -> Reading<'a> {
-        Reading::of(reference, runs, !self.notation.is_judged())
-    }
-
-    /// The habit that leaves the fewest runs wrong, and the runs under it.
-    fn get_in_step(
+    /// The habit that brings the runs nearest to being right, the runs under it, and their reading.
+    fn get_in_step<'a>(
         &self,
-        reference: &Reference,
+        reference: &Reference<'a>,
         program: &mut dyn Program,
         pace: Pace,
-        plain: &Runs,
-    ) -> Result<(Habit, Runs)> {
-        let mut best = (Habit::default(), plain.clone());
-        let mut wrong = self.read(reference, plain).wrong_runs();
-        let distance =
+    ) -> Result<(Habit, Runs, Reading<'a>)> {
+        let read = |runs: &Runs| Reading::of(reference, runs);
+        let slip =
             |runs: &Runs, index: usize| runs[index].as_ref().map_or(0, |run| habits::distance(&self.cases[index], run));
-        let is_out_of_step = |&index: &usize| distance(plain, index) > usize::from(!wrong.contains(&index));
+        let plain = self.play_all(program, pace, &Habit::default())?;
+        let mut best = (Habit::default(), plain.clone(), read(&plain));
+        let is_wrong = |index: usize| best.2.outcomes[index].as_ref().is_some_and(|outcome| outcome.distance() > 1);
         let probe = (0..self.cases.len())
-            .filter(is_out_of_step)
-            .min_by_key(|&index| (!wrong.contains(&index), self.cases[index].input.len()));
+            .filter(|&index| slip(&plain, index) > usize::from(!is_wrong(index)))
+            .min_by_key(|&index| (!is_wrong(index), self.cases[index].input.len()));
         if let Some((index, Some(run))) = probe.map(|index| (index, &plain[index])) {
-            let sound = self.notation.sound_lines(index, &self.cases[index]);
-            let case = &self.cases[index];
+            let (case, sound) = (&self.cases[index], self.notation.sound_lines(index, &self.cases[index]));
             let mut candidates = habits::candidates(case, run, |habit| play::play(program, pace, case, sound, habit))?;
             candidates.sort_by_cached_key(|(_, run)| {
-                let alone = (0..self.cases.len()).map(|other| (other == index).then(|| run.clone())).collect();
+                let alone = read(&(0..self.cases.len()).map(|other| (other == index).then(|| run.clone())).collect());
                 (
-                    self.read(reference, &alone).notes.iter().filter(|note| note.is_fault).count(),
+                    alone.segments.iter().map(|segment| segment.lacking().count()).sum::<usize>(),
                     habits::distance(case, run),
                 )
             });
@@ -182,25 +147,29 @@ impl Comparer<'_> {
                 // A question that comes only at times answers something that was typed.
                 let is_always_asked = habit.extra.is_empty()
                     || runs.iter().flatten().all(|run| !run.extra_prompts.is_empty() || !run.is_whole);
-                let now_wrong = self.read(reference, &runs).wrong_runs();
-                let is_in_step = (0..runs.len()).all(|index| distance(&runs, index) == 0)
-                    && distance(plain, index) > 1
-                    && (!habit.extra.is_empty() || wrong.is_empty());
-                if is_always_asked
-                    && (now_wrong.len() < wrong.len()
-                        || (now_wrong.len() == wrong.len() && is_in_step && best.0 == Habit::default()))
-                {
-                    (best, wrong) = ((habit, runs), now_wrong);
-                    if wrong.is_empty() {
-                        break;
-                    }
+                let is_in_step = (0..runs.len()).all(|index| slip(&runs, index) == 0)
+                    && slip(&plain, index) > 1
+                    && best.0 == Habit::default()
+                    && (!habit.extra.is_empty()
+                        || best.2.segments.iter().all(|segment| segment.has_the_values(reference)));
+                let reading = read(&runs);
+                if is_always_asked && reading.distance() < best.2.distance() + usize::from(is_in_step) {
+                    best = (habit, runs, reading);
+                }
+                if best.0 != Habit::default() && best.2.distance() == 0 {
+                    break;
                 }
             }
         }
-        if !wrong.is_empty() && reading::answers_at_other_times(reference, &best.1) {
+        // It may read all of its input before it answers, or the reverse.
+        if best.2.segments.iter().any(|segment| !segment.has_the_values(reference)) && !self.notation.is_judged() {
             let regrouped: Runs = best.1.iter().map(|run| run.as_ref().map(Run::regrouped)).collect();
-            if self.read(reference, &regrouped).wrong_runs().len() < wrong.len() {
-                best.1 = regrouped;
+            let reading = read(&regrouped);
+            if 2 * reading.distance() <= best.2.distance()
+                && best.2.outcomes.iter().flatten().filter(|outcome| outcome.distance() > 1).count() * 2
+                    > self.cases.len()
+            {
+                (best.1, best.2) = (regrouped, reading);
             }
         }
         Ok(best)
@@ -216,4 +185,15 @@ impl Comparer<'_> {
         let has_started = run.is_whole || run.transcript.steps[0].stop == Stop::Waiting;
         Ok(has_started.then_some(run))
     }
+}
+
+/// Each wrong run, and one for each distinct difference.
+fn to_confirm(reading: &Reading) -> BTreeSet<usize> {
+    let mut seen = HashSet::new();
+    let mut is_new = |outcome: &Outcome| match outcome {
+        Outcome::Right => false,
+        Outcome::Wrong(..) => true,
+        Outcome::Ask(changes) => changes.iter().filter(|(_, change)| seen.insert(change.key.clone())).count() > 0,
+    };
+    (0..reading.outcomes.len()).filter(|&index| reading.outcomes[index].as_ref().is_some_and(&mut is_new)).collect()
 }

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::answers::likeness;
-use super::line::{Kind, tokens};
+use super::line::{Line, clear_best, likeness};
 use crate::base::text::printable;
 use crate::model::{Case, Pace, Program, Step, Stop, Transcript};
 
@@ -35,6 +34,7 @@ pub struct Run {
     pub parts: Vec<(Range<usize>, String)>,
     /// The prompts that were given an extra answer, as printed.
     pub extra_prompts: Vec<String>,
+    pub extra_answers: Vec<String>,
     /// Two lines that it takes only as one, though no prompt shows that: apart, and joined.
     pub retyped: Option<[String; 2]>,
     /// The lines that it never asked for.
@@ -43,6 +43,7 @@ pub struct Run {
     pub is_whole: bool,
     /// Its parts are not in step with the typed lines.
     pub is_regrouped: bool,
+    pub goes_by_prompt: bool,
 }
 
 pub fn last_line(screen: &str) -> &str {
@@ -51,20 +52,13 @@ pub fn last_line(screen: &str) -> &str {
 
 /// The words of a screen's last line.
 pub fn prompt_of(screen: &str) -> String {
-    let words = tokens(last_line(screen)).into_iter().filter(|token| token.kind == Kind::Word);
-    words.map(|token| token.stem()).collect::<Vec<_>>().join(" ")
-}
-
-pub fn words(prompt: &str) -> BTreeSet<String> {
-    prompt.split_whitespace().map(str::to_owned).collect()
+    Line::new(last_line(screen)).words().collect::<Vec<_>>().join(" ")
 }
 
 /// The one of `known` that is clearly most like `prompt`.
 pub fn nearest<'a>(prompt: &str, known: impl Iterator<Item = &'a String>) -> Option<&'a String> {
-    let mut ranked: Vec<_> = known.map(|other| (likeness(&words(prompt), &words(other)), other)).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let runner_up = ranked.get(1).map_or(0.0, |(likeness, _)| *likeness);
-    ranked.first().filter(|(likeness, _)| *likeness > runner_up).map(|(_, other)| *other)
+    let words: Vec<&str> = prompt.split_whitespace().collect();
+    clear_best(known.map(|other| (likeness(&words, &other.split_whitespace().collect::<Vec<_>>()), other)))
 }
 
 /// The golden transcript's prompts, one for each line that it takes.
@@ -189,10 +183,12 @@ pub fn play(
         transcript,
         parts: Vec::new(),
         extra_prompts: Vec::new(),
+        extra_answers: habit.extra.values().cloned().collect(),
         retyped: None,
         unread: Vec::new(),
         is_whole: sound_lines.is_none(),
         is_regrouped: false,
+        goes_by_prompt: habit.goes_by_prompt,
     };
     let golden_lines = case.golden.screens.iter().flat_map(|screen| screen.lines());
     let replies = golden_lines.filter(|_| !habit.extra.is_empty()).map(prompt_of).collect();

@@ -1,43 +1,103 @@
-//! What the golden transcripts tell when read together.
+//! What the golden transcripts tell when read together: which of their tokens are answers.
+//!
+//! ```text
+//! Number 1: 80            a prompt, with a counter that a program may leave out
+//! Average: 80.00          a number, which is an answer
+//! Result: merit           `merit` is one too, since another fixture has `pass` there
+//! ```
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
 
-use super::answers::{self, Family, Message};
-use super::given::Given;
-use super::line::{Kind, Line};
-use super::screen::{Drawing, Screen, has_board};
-use super::slots::Slots;
-use super::text_values::{self, Known};
-use super::{Notation, drawings, wildcards};
-use crate::model::{Case, Comparison, output_heading};
+use super::figure::{self, Marks};
+use super::line::{Input, Line, Numbering, Role, Token, likeness, mark_echoes};
+use super::messages::{self, Reply};
+use super::slots::{self, Shown, Slot};
+use crate::base::tokens::Kind;
+use crate::model::{Case, Comparison, missing_output, output_heading};
+
+/// With fewer than this, a line or a value that was always the same, or never, may be so by chance.
+pub const ENOUGH_FIXTURES: usize = 4;
 
 pub struct Reference<'a> {
     pub cases: &'a [Case],
     pub comparison: &'a Comparison,
-    pub given: Vec<Given>,
+    pub inputs: Vec<Input>,
     /// For each case its screens, then one for each file that it writes.
     pub screens: Vec<Vec<Screen>>,
-    pub messages: Vec<Message>,
-    pub families: Vec<Family>,
-    pub ids: HashMap<String, usize>,
-    pub slots: Slots,
-    pub known: Known,
-    /// Each line by its spelling, so that a student's copy of it is read alike.
-    pub spellings: HashMap<Vec<String>, Line>,
-    pub wildcards: Vec<Line>,
-    pub drawings: HashSet<Drawing>,
-    pub digits_are_cells: bool,
-    /// How many cases differ in what they are given.
-    pub distinct_runs: usize,
-    /// Every run starts with the same screen, and goes on after it.
-    pub has_constant_opening: bool,
+    pub slots: Vec<Slot>,
+    pub fields: Vec<Field>,
+    pub places: Vec<Place>,
+    pub marks: Marks,
+    /// Another check holds the program to a game's rules, its prompts included.
+    pub is_judged: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Screen {
+    pub text: String,
+    /// Without the rows of its figure.
+    pub lines: Vec<Line>,
+    /// For each line, whether it is a prompt or a part of an opening that never changes.
+    pub is_dialogue: Vec<bool>,
+    pub figure: Vec<Line>,
+    /// In the order in which they are shown.
+    pub answers: Vec<Answer>,
+    pub place: usize,
+    /// Screens of one kind differ only in their values, and in lines that have no numbers.
+    pub kind: usize,
+    /// It ends in another prompt than the screen before.
+    pub moves_on: bool,
+}
+
+/// The screens that follow one prompt.
+#[derive(Default)]
+pub struct Place {
+    pub runs: HashSet<usize>,
+    /// Its distinct replies by their gist, each with the number of screens that have it.
+    pub replies: BTreeMap<Vec<String>, (Line, usize)>,
+    /// The gists of those that hold a text.
+    pub messages: HashSet<Vec<String>>,
+}
+
+#[derive(Clone)]
+pub struct Answer {
+    pub line: usize,
+    pub tokens: Range<usize>,
+    pub source: Source,
+    /// It is an echo, a counter or a constant, in a prompt or beside another answer.
+    pub is_optional: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Source {
+    Slot(usize),
+    Field(usize),
+}
+
+/// A place in a message where text goes.
+#[derive(Clone, Default)]
+pub struct Field {
+    /// By `loosely`, each with the runs that have it.
+    pub values: HashMap<String, HashSet<usize>>,
+    /// It always repeats a typed line.
+    pub is_echo: bool,
+    /// Its text is made of typed letters, as a reversed sentence is.
+    pub is_derived: bool,
+    /// It holds one of a few messages, whose case and punctuation say nothing.
+    pub is_choice: bool,
+}
+
+/// Without case, spaces or punctuation.
+pub fn loosely(tokens: &[Token]) -> String {
+    tokens.iter().filter(|token| !token.is_punctuation()).map(|token| &*token.key).collect()
 }
 
 /// Cuts the last screen where the contents of each output file begin. A file that is not there has no text.
 pub fn split_off_files<'t>(text: &'t str, case: &Case) -> (&'t str, Vec<Option<&'t str>>) {
     let (mut rest, mut files) = (text, Vec::new());
     for path in case.setup.outputs.iter().rev() {
-        let (heading, missing) = (output_heading(path), crate::model::missing_output(path));
+        let (heading, missing) = (output_heading(path), missing_output(path));
         let start = [rest.rfind(&heading), rest.rfind(&missing)].into_iter().max().flatten();
         files.insert(0, start.and_then(|start| rest[start..].strip_prefix(&heading)));
         rest = &rest[..start.unwrap_or(rest.len())];
@@ -45,96 +105,320 @@ pub fn split_off_files<'t>(text: &'t str, case: &Case) -> (&'t str, Vec<Option<&
     (rest, files)
 }
 
+/// A transcript shows a control byte as its picture.
+pub fn is_binary(text: &str) -> bool {
+    text.contains(|c| ('␀'..='␟').contains(&c))
+}
+
+/// `extra` is what was typed at a program's own questions.
+pub fn input_of(case: &Case, extra: &[String]) -> Input {
+    Input::new(case.input.iter().chain(&case.setup.args).chain(extra))
+}
+
 impl<'a> Reference<'a> {
-    pub fn new(cases: &'a [Case], comparison: &'a Comparison, notation: &dyn Notation) -> Reference<'a> {
-        let texts = || cases.iter().flat_map(|case| &case.golden.screens);
-        let digits_are_cells = notation.draws_a_board() || texts().any(|text| has_board(text));
-        let read = |(run, case): (usize, &Case)| {
-            let (last, earlier) = case.golden.screens.split_last().expect("a transcript has a screen");
-            let (last, files) = split_off_files(last, case);
-            // What a runtime says of a crash is no answer.
-            let last = if case.golden.is_breakdown() { "" } else { last };
-            let texts = earlier
-                .iter()
-                .map(|text| &**text)
-                .chain([last])
-                .chain(files.into_iter().map(Option::unwrap_or_default));
-            texts.enumerate().map(|(screen, text)| Screen::new(text, run, screen, digits_are_cells)).collect()
-        };
-        let mut screens: Vec<Vec<Screen>> = cases.iter().enumerate().map(read).collect();
-        let given: Vec<Given> = cases.iter().map(Given::new).collect();
-        let what_is_given = |case: &'a Case| (&case.input, serde_json::json!(case.setup).to_string());
-        let distinct_runs = cases.iter().map(what_is_given).collect::<HashSet<_>>().len();
-        let has_constant_opening = cases
-            .iter()
-            .all(|case| case.golden.screens.len() > 1 && case.golden.screens[0] == cases[0].golden.screens[0]);
-
-        let mut placed = Vec::new();
-        for (run, screens) in screens.iter_mut().enumerate() {
-            placed.extend(
-                screens.iter_mut().enumerate().map(|(index, screen)| (run, index == 0 && has_constant_opening, screen)),
-            );
-        }
-        drawings::set_decoration_aside(&mut placed, distinct_runs, &HashSet::new());
-        let drawings = screens.iter().flatten().flat_map(|screen| screen.drawings.clone()).collect();
-
-        let mut lines: Vec<&mut Line> = screens.iter_mut().flatten().flat_map(|screen| &mut screen.lines).collect();
-        let wildcards = wildcards::mark_in_reference(&mut lines, &comparison.any_value);
-        let vocabulary = text_values::mark(&mut lines, &given, &Known::default());
-        let mut known = Known { vocabulary, values: vec![HashSet::new(); cases.len()] };
-        let (mut ids, mut spellings) = (HashMap::new(), HashMap::new());
-        for line in lines {
-            number(line, &mut ids);
-            let is_text = |field: &usize| line.values(*field).any(|token| token.kind == Kind::Text);
-            let texts = (0..line.fields.len())
-                .filter(is_text)
-                .map(|field| line.values(field).map(|token| token.text.to_lowercase()).collect());
-            known.values[line.run].extend(texts);
-            spellings.entry(line.spelling()).or_insert_with(|| line.clone());
-        }
-        let (messages, families, slots) = Default::default();
-        let mut reference = Reference {
-            cases,
-            comparison,
-            given,
-            screens,
-            messages,
-            families,
-            ids,
-            slots,
-            known,
-            spellings,
-            wildcards,
-            drawings,
-            digits_are_cells,
-            distinct_runs,
-            has_constant_opening,
-        };
-        (reference.messages, reference.families) = answers::find(&reference);
-        reference.slots = Slots::of(&reference);
+    pub fn new(cases: &'a [Case], comparison: &'a Comparison, is_judged: bool) -> Reference<'a> {
+        let inputs = cases.iter().map(|case| input_of(case, &[])).collect();
+        let screens = cases.iter().map(|case| screens_of(case, cases)).collect();
+        let (slots, fields, places, marks) = Default::default();
+        let mut reference = Reference { cases, comparison, inputs, screens, slots, fields, places, marks, is_judged };
+        reference.find_places();
+        reference.marks = figure::set_apart(&mut reference.screens.iter_mut().flatten().collect::<Vec<_>>());
+        reference.find_texts();
+        reference.find_numbers();
+        reference.settle();
         reference
     }
 
-    pub fn lines(&self) -> impl Iterator<Item = &Line> {
-        self.screens.iter().flatten().flat_map(|screen| &screen.lines)
+    /// Whether a line that is the same in all of the place's screens may still be an answer.
+    pub fn is_uncertain(&self, place: usize) -> bool {
+        self.places[place].runs.len() < ENOUGH_FIXTURES || !self.has_answers()
     }
 
-    /// The last line of a screen after which something is typed. A program that starts in silence has no prompts.
-    pub fn prompt(&self, run: usize, screen: usize) -> Option<&Line> {
-        let (shown, asks) = (&self.screens[run][screen], !self.screens[run][0].lines.is_empty());
-        let is_last_shown = |line: &&Line| shown.text.trim_end().ends_with(line.text.trim_end());
-        let waits = screen + 1 < self.cases[run].golden.screens.len();
-        shown.lines.last().filter(is_last_shown).filter(|_| waits && (asks || !shown.text.ends_with('\n')))
+    /// Whether a word is one of those that some message holds in turn, as `X` in `X wins`.
+    pub fn is_a_choice(&self, word: &str) -> bool {
+        self.fields.iter().any(|field| field.is_choice && field.values.contains_key(word))
     }
 
     pub fn has_answers(&self) -> bool {
-        self.messages.iter().any(|message| message.is_answer) || self.slots.any_required() || !self.drawings.is_empty()
+        let has_one = |screen: &Screen| {
+            !screen.figure.is_empty() || is_binary(&screen.text) || screen.answers.iter().any(|one| !one.is_optional)
+        };
+        self.screens.iter().flatten().any(has_one)
+    }
+
+    fn find_places(&mut self) {
+        let mut prompts = Vec::new();
+        for (screens, input) in self.screens.iter_mut().zip(&self.inputs) {
+            let lines = screens.iter_mut().flat_map(|screen| &mut screen.lines);
+            prompts.extend(lines.filter(|line| line.is_prompt).map(|line| (input, line)));
+        }
+        mark_echoes(&mut prompts);
+        // `X to move` and `O to move` are one prompt.
+        let words = |line: &Line| {
+            line.shape().into_iter().filter(|word| !self.is_judged || word.len() > 1).collect::<Vec<_>>().join(" ")
+        };
+        let prompt = |screen: &Screen| screen.lines.last().filter(|line| line.is_prompt).map(words);
+        let asked: Vec<Vec<String>> = self
+            .screens
+            .iter()
+            .map(|screens| screens.iter().map(|screen| prompt(screen).unwrap_or_default()).collect())
+            .collect();
+        let (replying, mut numbering) =
+            (if self.is_judged { HashSet::new() } else { replying_prompts(&asked) }, Numbering::new());
+        for (run, (screens, asked)) in self.screens.iter_mut().zip(&asked).enumerate() {
+            let typed = self.cases[run].golden.screens.len();
+            for (index, screen) in screens.iter_mut().enumerate() {
+                let before = index.checked_sub(1).map(|index| &*asked[index]).filter(|asked| !replying.contains(asked));
+                let file = index.checked_sub(typed).map(|file| &self.cases[run].setup.outputs[file]);
+                screen.moves_on = !asked[index].is_empty() && before != Some(&asked[index]);
+                screen.place = numbering.of((index > 0, before, file));
+                self.places.resize_with(self.places.len().max(screen.place + 1), Place::default);
+                self.places[screen.place].runs.insert(run);
+                if replying.contains(&*asked[index]) {
+                    screen.is_dialogue.last_mut().into_iter().for_each(|is_dialogue| *is_dialogue = false);
+                }
+            }
+        }
+    }
+
+    fn find_texts(&mut self) {
+        let mut by_place = BTreeMap::<usize, Vec<(usize, usize)>>::new();
+        for (run, screens) in self.screens.iter().enumerate() {
+            screens
+                .iter()
+                .enumerate()
+                .for_each(|(index, screen)| by_place.entry(screen.place).or_default().push((run, index)));
+        }
+        let (slots, held) = self.find_slots();
+        let spots = self
+            .screens
+            .iter()
+            .enumerate()
+            .flat_map(|(run, screens)| (0..screens.len()).map(move |index| (run, index)));
+        let mut own = HashSet::new();
+        for ((run, index), held) in spots.zip(held) {
+            let is_own = |slot: &Slot| !slot.is_echo && (!slot.is_constant || slot.screens == 1);
+            let spots = held.into_iter().filter(|(slot, _)| is_own(&slots[*slot])).flat_map(|(_, spots)| spots);
+            own.extend(spots.map(|(row, _)| (run, index, row)));
+        }
+        let mut numbering = Numbering::new();
+        for (place, members) in by_place {
+            let (mut replies, mut origins) = (Vec::new(), Vec::new());
+            for (member, &(run, index)) in members.iter().enumerate() {
+                let screen = &self.screens[run][index];
+                for (row, line) in screen.lines.iter().enumerate().filter(|(row, _)| !screen.is_dialogue[*row]) {
+                    replies.push(Reply {
+                        screen: member,
+                        line,
+                        input: &self.inputs[run],
+                        has_own_number: own.contains(&(run, index, row)),
+                    });
+                    origins.push((run, index, row));
+                }
+            }
+            for ((run, index, line), values) in origins.into_iter().zip(messages::values(&replies, members.len())) {
+                let screen = &mut self.screens[run][index];
+                for messages::Value { field, tokens } in values {
+                    let source = Source::Field(numbering.of((place, field)));
+                    screen.lines[line].set(tokens.clone(), Role::Answer(0));
+                    screen.answers.push(Answer { line, tokens, source, is_optional: false });
+                }
+            }
+        }
+        for screen in self.screens.iter_mut().flatten() {
+            let is_open = |line: &Line| {
+                self.comparison.any_value.iter().any(|text| line.text.to_lowercase().contains(&text.to_lowercase()))
+            };
+            screen.answers.retain(|answer| !is_open(&screen.lines[answer.line]));
+            for token in screen.lines.iter_mut().filter(|line| is_open(line)).flat_map(|line| &mut line.tokens) {
+                let is_said = token.kind != Kind::Number && token.role == Role::Wording;
+                token.role = if is_said { Role::Wording } else { Role::Any };
+            }
+        }
+        self.describe_fields();
+    }
+
+    fn describe_fields(&mut self) {
+        let mut mirrors_input = Vec::new();
+        for ((run, screens), input) in self.screens.iter().enumerate().zip(&self.inputs) {
+            let entries: HashSet<String> =
+                input.lines.iter().map(|line| line.iter().map(|token| &*token.text).collect()).collect();
+            let lengths: HashSet<usize> = input.lines.iter().map(|line| count_words(line)).collect();
+            let typed = letters(input.lines.iter().flatten());
+            for (screen, answer) in
+                screens.iter().flat_map(|screen| screen.answers.iter().map(move |one| (screen, one)))
+            {
+                let Source::Field(index) = answer.source else { continue };
+                if self.fields.len() <= index {
+                    self.fields.resize(index + 1, Field { is_echo: true, is_derived: true, ..Field::default() });
+                    mirrors_input.resize(index + 1, true);
+                }
+                let (field, tokens) =
+                    (&mut self.fields[index], &screen.lines[answer.line].tokens[answer.tokens.clone()]);
+                let shown = letters(tokens.iter());
+                let shared: usize =
+                    shown.iter().map(|(letter, count)| *count.min(typed.get(letter).unwrap_or(&0))).sum();
+                field.values.entry(loosely(tokens)).or_default().insert(run);
+                field.is_echo &= entries.contains(&tokens.iter().map(|token| &*token.text).collect::<String>());
+                field.is_derived &= 2 * shared > shown.values().sum() || (shown.is_empty() && !typed.is_empty());
+                mirrors_input[index] &= lengths.contains(&count_words(tokens));
+            }
+        }
+        for (field, mirrors_input) in self.fields.iter_mut().zip(mirrors_input) {
+            let recurs = field.values.values().filter(|runs| runs.len() > 1).count();
+            // `yes` may be made of typed letters by chance, but is hardly so twice.
+            field.is_derived &= 2 * recurs < field.values.len();
+            field.is_choice =
+                !field.is_derived && (recurs > 0 || (field.values.len() < ENOUGH_FIXTURES && !mirrors_input));
+        }
+    }
+
+    fn find_slots(&self) -> (Vec<Slot>, Vec<slots::Held>) {
+        let mut shown = Vec::new();
+        for ((run, screens), input) in self.screens.iter().enumerate().zip(&self.inputs) {
+            // Arguments are there from the start.
+            let typed = |index| if self.cases[run].setup.args.is_empty() { index } else { input.lines.len() };
+            shown.extend(screens.iter().enumerate().map(|(index, screen)| Shown {
+                run,
+                lines: &screen.lines,
+                input,
+                typed: typed(index),
+            }));
+        }
+        slots::find(&shown)
+    }
+
+    fn find_numbers(&mut self) {
+        let (slots, held) = self.find_slots();
+        for (screen, held) in self.screens.iter_mut().flatten().zip(held) {
+            for (slot, (line, token)) in
+                held.into_iter().flat_map(|(slot, spots)| spots.into_iter().map(move |spot| (slot, spot)))
+            {
+                if !(screen.is_dialogue[line] && slots[slot].is_constant) {
+                    screen.answers.push(Answer {
+                        line,
+                        tokens: token..token + 1,
+                        source: Source::Slot(slot),
+                        is_optional: false,
+                    });
+                }
+            }
+        }
+        self.slots = slots;
+    }
+
+    fn settle(&mut self) {
+        let mut kinds = Numbering::new();
+        for screen in self.screens.iter_mut().flatten() {
+            let is_known = |answer: &Answer| match answer.source {
+                Source::Slot(slot) => {
+                    let Slot { is_echo, is_counter, is_constant, screens, .. } = self.slots[slot];
+                    is_echo || is_counter || (is_constant && screens >= ENOUGH_FIXTURES)
+                }
+                Source::Field(field) => self.fields[field].is_echo,
+            };
+            screen.answers.sort_by_key(|answer| (answer.line, answer.tokens.start));
+            let has_another: HashSet<usize> =
+                screen.answers.iter().filter(|one| !is_known(one)).map(|one| one.line).collect();
+            let is_counter =
+                |answer: &Answer| matches!(answer.source, Source::Slot(slot) if self.slots[slot].is_counter);
+            // The minutes of `3:07 PM` were typed, and yet are a part of the answer.
+            let mut is_a_part = vec![false; screen.answers.len()];
+            let mut start = 0;
+            for whole in screen.answers.chunk_by(|a, b| a.line == b.line && are_joined(&screen.lines[a.line], a, b)) {
+                is_a_part[start..start + whole.len()].fill(!whole.iter().all(is_known));
+                start += whole.len();
+            }
+            for (index, answer) in screen.answers.iter_mut().enumerate() {
+                let stands_apart = has_another.contains(&answer.line) && (!is_a_part[index] || is_counter(answer));
+                answer.is_optional = is_known(answer) && (screen.is_dialogue[answer.line] || stands_apart);
+                screen.lines[answer.line].set(answer.tokens.clone(), Role::Answer(index));
+            }
+            let has_numbers = |line: &&Line| line.is_prompt || line.tokens.iter().any(Token::is_number);
+            let shapes: std::collections::BTreeSet<String> =
+                screen.lines.iter().filter(has_numbers).map(|line| line.shape().join(" ")).collect();
+            screen.kind = kinds.of((screen.place, shapes, screen.figure.is_empty()));
+            let replies = screen.lines.iter().zip(&screen.is_dialogue).filter(|(_, is_dialogue)| !**is_dialogue);
+            let distinct: BTreeMap<Vec<String>, &Line> =
+                replies.map(|(line, _)| (line.gist().into_iter().map(String::from).collect(), line)).collect();
+            let texts =
+                screen.answers.iter().filter(|answer| !answer.is_optional && matches!(answer.source, Source::Field(_)));
+            let lines: HashSet<usize> = texts.map(|answer| answer.line).collect();
+            let gists = lines.into_iter().map(|line| screen.lines[line].gist().into_iter().map(String::from).collect());
+            self.places[screen.place].messages.extend(gists);
+            for (gist, line) in distinct {
+                self.places[screen.place].replies.entry(gist).or_insert_with(|| (line.clone(), 0)).1 += 1;
+            }
+        }
     }
 }
 
-/// Settles the line, and gives it the id of its template.
-pub fn number(line: &mut Line, ids: &mut HashMap<String, usize>) {
-    line.settle();
-    let next = ids.len();
-    line.id = *ids.entry(line.template.clone()).or_insert(next);
+/// No word or sign between two answers makes the first a label of the second.
+fn are_joined(line: &Line, first: &Answer, second: &Answer) -> bool {
+    let between = line.tokens.get(first.tokens.end..second.tokens.start).filter(|_| !first.tokens.is_empty());
+    between.is_some_and(|between| {
+        let is_joint = |token: &Token| {
+            ".,/-".contains(&token.text) || (token.text == ":" && token.touches(&line.tokens[second.tokens.start]))
+        };
+        between.len() <= 1 && between.iter().all(is_joint)
+    })
+}
+
+fn screens_of(case: &Case, all: &[Case]) -> Vec<Screen> {
+    let (last, earlier) = case.golden.screens.split_last().expect("a transcript has a screen");
+    let (last, files) = split_off_files(last, case);
+    // What a runtime says of a crash is no answer.
+    let last = if case.golden.is_breakdown() { "" } else { last };
+    let opening = &case.golden.screens[0];
+    let opens_alike = all.iter().all(|other| other.golden.screens[0] == *opening && other.golden.screens.len() > 1)
+        && case.input.iter().any(|line| !line.trim().is_empty());
+    let opening: HashSet<&str> = opening.lines().filter(|_| opens_alike).map(str::trim).collect();
+    let screen = |(index, text): (usize, &str)| {
+        // After a line that was ended, a program may wait in silence.
+        let asks = |line: &str| line.trim_end().ends_with([':', '?', '>']) || opening.contains(line.trim());
+        let waits =
+            index < earlier.len() || (index == earlier.len() && case.golden.ends_with(&crate::model::Stop::Waiting));
+        let has_prompt = waits && (!text.ends_with('\n') || text.trim_end().lines().last().is_some_and(asks));
+        let lines = if index > earlier.len() && is_binary(text) { Vec::new() } else { Line::all(text, has_prompt) };
+        let is_dialogue = lines.iter().map(|line| line.is_prompt || opening.contains(line.text.trim())).collect();
+        Screen { text: text.to_owned(), lines, is_dialogue, ..Screen::default() }
+    };
+    let texts =
+        earlier.iter().map(|text| &**text).chain([last]).chain(files.into_iter().map(Option::unwrap_or_default));
+    texts.enumerate().map(screen).collect()
+}
+
+/// `Too high, guess again:` and `Too low, guess again:` are replies: either may follow a guess, and one the other.
+fn replying_prompts(asked: &[Vec<String>]) -> HashSet<&str> {
+    const MOST_FOLLOWERS: usize = 16;
+    let mut followers = BTreeMap::<&str, std::collections::BTreeSet<&str>>::new();
+    for pair in asked.iter().flat_map(|asked| asked.windows(2)).filter(|pair| !pair[1].is_empty()) {
+        followers.entry(&pair[0]).or_default().insert(&pair[1]);
+    }
+    let words = |prompt| str::split(prompt, ' ').collect::<Vec<_>>();
+    let mut found = HashSet::new();
+    for (before, rivals) in &followers {
+        let rivals = || rivals.iter().copied().filter(|rival| rival != before || rivals.len() > 1).take(MOST_FOLLOWERS);
+        for (first, second) in rivals().flat_map(|first| rivals().map(move |second| (first, second))) {
+            let loops =
+                [(first, second), (second, first)].map(|(a, b)| followers.get(a).is_some_and(|next| next.contains(b)));
+            let is_onward = first == *before && !loops[1];
+            if first != second && loops[0] && !is_onward && likeness(&words(first), &words(second)) >= 0.5 {
+                found.extend([first, second]);
+            }
+        }
+    }
+    found
+}
+
+fn count_words(tokens: &[Token]) -> usize {
+    tokens.iter().filter(|token| token.kind == Kind::Word).count()
+}
+
+fn letters<'a>(tokens: impl Iterator<Item = &'a Token>) -> HashMap<char, usize> {
+    let mut counts = HashMap::new();
+    for letter in tokens.filter(|token| token.kind == Kind::Word).flat_map(|token| token.key.chars()) {
+        *counts.entry(letter).or_default() += 1;
+    }
+    counts
 }

@@ -1,77 +1,90 @@
-//! Turns notes into evidence: a finding for each wrong run, and the distinct differences of the others.
+//! Turns outcomes into evidence: a finding for each wrong run, and an issue for each distinct difference.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::Note;
-use super::format1::OldDifference;
+use super::differences::Change;
 use super::play::Run;
-use super::reading::Reading;
+use super::proof::Proof;
+use super::segment::Segment;
 use crate::base::files::digest;
-use crate::base::text::{one_line, printable, shorten};
-use crate::model::{Case, Change, Check, Difference, Finding, Kind, Mismatch, Occurrence, Setup, Stop};
+use crate::base::text::{count, one_line, printable, shorten};
+use crate::model::{Case, Cause, Check, Difference, Finding, Issue, Kind, Mismatch, Quote, Setup, Stop};
 
 const TRANSCRIPT_BYTES: usize = 12_000;
 const SIDE_BYTES: usize = 4000;
 const QUOTE_BYTES: usize = 160;
-const CONTEXT_BYTES: [usize; 2] = [1500, 600];
-/// More distinct differences than this in one run are one: all of them.
+const CONTEXT_LINES: usize = 4;
+/// More distinct differences than this in one run are one question.
 const MOST_IN_A_RUN: usize = 24;
-/// How many examples of one difference are kept. Each pairing of an unclear one is kept however many there are.
+/// Of style, for one program.
 const MOST_EXAMPLES: usize = 12;
+const MOST_QUOTES: usize = 200;
+/// So many runs with other values are first put as one question, since most likely all are wrong.
+const FEWEST_TOGETHER: usize = 3;
 
 fn golden_transcript(case: &Case) -> String {
     let typed = case.input.iter().map(Some).chain([None]).take(case.golden.screens.len() - 1).chain([None]);
-    let text: String = case
-        .golden
-        .screens
-        .iter()
-        .zip(typed)
-        .map(|(screen, line)| format!("{screen}{}\n", line.map_or("", |line| line)))
-        .collect();
+    let screens = case.golden.screens.iter().zip(typed);
+    let text: String = screens.map(|(screen, line)| format!("{screen}{}\n", line.map_or("", |line| line))).collect();
     printable(&format!("{}\n{}\n", text.trim_end(), case.golden.ending)).trim_start_matches('\n').to_owned()
 }
 
-/// `note` is the first fault of the run.
-pub fn finding(case: &Case, run: &Run, note: &Note, is_reordered: bool) -> Finding {
-    let quoted = |text: &String| format!("\"{}\"", one_line(&shorten(&text.trim().replace('\n', " / "), QUOTE_BYTES)));
-    let (kind, mut message) = match (run.transcript.stop(), &note.expected, &note.actual) {
-        (stop, ..) if case.golden.ends_with(stop) || !stop.is_breakdown() => {
-            let message = match (&note.expected, &note.actual) {
-                _ if note.key[0] == "ending" => "it asks for more input where it should have ended.".to_owned(),
-                (Some(expected), Some(actual)) if expected == actual => {
-                    format!("{} is not where it is due.", quoted(actual))
-                }
-                (Some(expected), Some(actual)) => {
-                    format!("it shows {} where {} is due.", quoted(actual), quoted(expected))
-                }
-                (Some(expected), None) => format!("the answer {} is missing.", quoted(expected)),
-                (None, actual) => {
-                    format!("it shows {}, which is not due there.", actual.as_ref().map(quoted).unwrap_or_default())
+fn id(key: &[String]) -> String {
+    digest(&key.iter().map(|part| &**part).collect::<Vec<_>>())
+}
+
+/// `segment` is where the proof was found, and `changes` are all of the run's.
+pub fn finding(segment: &Segment, run: &Run, proof: &Proof, changes: &[(usize, Change)]) -> Finding {
+    let case = segment.case;
+    let quoted = |text: &str| format!("\"{}\"", one_line(&shorten(&text.trim().replace('\n', " / "), QUOTE_BYTES)));
+    let wrong = |reason: String| (Kind::WRONG_ANSWER, format!("Wrong answer: {reason}."));
+    let ((kind, mut message), lines) = match proof {
+        Proof::Ending(stop) => {
+            let said = match stop {
+                Stop::Crashed { cause, .. } => (Kind::CRASH, format!("The program crashed ({cause}).")),
+                _ => {
+                    (Kind::HANG, format!("The program had to be stopped ({}).", stop.label().trim_matches(['[', ']'])))
                 }
             };
-            (Kind::WRONG_ANSWER, format!("Wrong answer: {message}"))
+            (said, [Some(case.golden.ending.clone()), Some(stop.label())])
         }
-        (Stop::Crashed { cause, .. }, ..) => (Kind::CRASH, format!("The program crashed ({cause}).")),
-        (stop, ..) => {
-            (Kind::HANG, format!("The program had to be stopped ({}).", stop.label().trim_matches(['[', ']'])))
+        Proof::Silent { due } => {
+            (wrong(format!("it shows nothing where {} is due", quoted(due))), [Some(due.clone()), None])
+        }
+        Proof::Value { due, shown } | Proof::Message { due, shown } => (
+            wrong(format!("it shows {} where {} is due", quoted(shown), quoted(due))),
+            [due, shown].map(|line| Some(line.clone())),
+        ),
+        Proof::File { path, is_written } => {
+            let reason = if *is_written { "has other bytes than are due" } else { "was not written" };
+            (
+                wrong(format!("the file {} {reason}", one_line(path))),
+                [Some(segment.due.text.clone()), segment.text.clone()],
+            )
         }
     };
-    if is_reordered {
-        message +=
-            " It asks its questions in another order than expected, so it was given other values than were meant.";
-    }
     if !case.setup.args.is_empty() {
         message += &format!(" Its arguments were: {}", case.setup.command_line());
     }
+    // Runs share the question only if all that may be a wrong answer in them is the same.
+    let doubtful = changes.iter().map(|(_, change)| change).filter(|change| !change.cause.is_harmless());
+    let mut key = vec![case.name.clone(), lines[0].clone().unwrap_or_default()];
+    let after = Some(id(&key));
+    key.extend([lines[1].clone().unwrap_or_default()].into_iter().chain(doubtful.map(|change| id(&change.key))));
+    let (expected, screen) =
+        (shorten(&golden_transcript(case), TRANSCRIPT_BYTES), shorten(&run.transcript.render(), TRANSCRIPT_BYTES));
+    let mut dispute = Issue { after, ..issue(segment, &Change::new(Cause::Fixture, key, lines)) };
+    dispute.sides = [&expected, &screen].map(|transcript| format!("[{}]\n{transcript}", case.name));
+    let has_setup = case.setup != Setup::default();
     let mismatch = Mismatch {
         fixture: case.name.clone(),
         is_hidden: case.is_hidden,
-        has_setup: case.setup != Setup::default(),
-        expected: shorten(&golden_transcript(case), TRANSCRIPT_BYTES),
+        has_setup,
+        expected,
+        dispute: Some(dispute.into()),
     };
     // A run that stopped early is shown with all that was to be typed.
     let input = run.transcript.typed.iter().chain(&run.unread).cloned().collect();
-    let screen = shorten(&run.transcript.render(), TRANSCRIPT_BYTES);
     Finding {
         check: Some(Check::Wording),
         input,
@@ -81,109 +94,104 @@ pub fn finding(case: &Case, run: &Run, note: &Note, is_reordered: bool) -> Findi
     }
 }
 
-/// `notes` are those of the right runs, and `old` what the first release made of each run.
-pub fn differences(reading: &Reading, mut notes: Vec<Note>, old: &[Vec<OldDifference>]) -> Vec<Difference> {
-    let segment = |note: &Note| &reading.segments[note.segment];
-    // The example that stays is the shortest that students may see.
-    notes.sort_by_key(|note| (segment(note).case.is_hidden, segment(note).first_screen, segment(note).run));
-    let mut by_run = BTreeMap::<usize, BTreeMap<Vec<String>, Change>>::new();
-    notes
-        .iter()
-        .for_each(|note| by_run.entry(segment(note).run).or_default().extend([(note.key.clone(), note.change)]));
-    if by_run.values().any(|keys| keys.len() > MOST_IN_A_RUN) {
-        let all: BTreeMap<_, _> = by_run.values().flatten().collect();
-        let (key, change) =
-            (vec![format!("{:?}", all.keys())], all.values().copied().copied().max().unwrap_or(Change::Wording));
-        notes.iter_mut().for_each(|note| (note.key, note.change) = (key.clone(), change.max(Change::Unclear)));
-    }
-    let mut found: Vec<Difference> = Vec::new();
-    let mut examples = HashMap::<String, HashMap<String, usize>>::new();
-    let mut places = HashMap::<String, BTreeMap<usize, BTreeMap<&str, bool>>>::new();
-    for note in &notes {
-        let id = digest(&note.key.iter().map(|part| &**part).collect::<Vec<_>>());
-        let run = segment(note).run;
-        let has = |side: &Option<String>, line: &Option<String>| {
-            side.iter()
-                .zip(line)
-                .any(|(side, line)| side.lines().any(|own| line.lines().any(|other| other.trim() == own.trim())))
-        };
-        let earlier = places.entry(id.clone()).or_default().entry(run).or_default();
-        for difference in &old[run] {
-            *earlier.entry(&difference.id).or_default() |=
-                has(&note.expected, &difference.expected) || has(&note.actual, &difference.actual);
-        }
-        let shown = examples.entry(id.clone()).or_default();
-        let look = match note.change {
-            Change::Wording | Change::Unchecked | Change::Order => String::new(),
-            _ if note.key[0] == "drawing" => String::new(),
-            _ => format!("{:?}", [&note.expected, &note.actual])
-                .split(char::is_numeric)
-                .filter(|part| !part.is_empty())
-                .collect(),
-        };
-        if !shown.contains_key(&look) && (shown.len() < MOST_EXAMPLES || note.change == Change::Unclear) {
-            shown.insert(look, found.len());
-            found.push(example(reading, note, id));
-        }
-    }
-    // A decision of the first release that fits none of a run's differences bears on all of them.
-    let fitted: std::collections::HashSet<(usize, &str)> = places
-        .values()
-        .flatten()
-        .flat_map(|(&run, old)| old.iter().filter(|(_, fits)| **fits).map(move |(&id, _)| (run, id)))
-        .collect();
-    let cases: HashMap<usize, &Case> = reading.segments.iter().map(|segment| (segment.run, segment.case)).collect();
-    for difference in &mut found {
-        for (run, old) in &places[&difference.id] {
-            let fits_none = !old.values().any(|fits| *fits);
-            let earlier = old.iter().filter(|&(id, &fits)| fits || fits_none || !fitted.contains(&(*run, id)));
-            let place = Occurrence {
-                fixture: cases[run].name.clone(),
-                earlier_ids: earlier.map(|(id, _)| id.to_string()).collect(),
-            };
-            difference.occurrences.push(place);
-        }
-    }
-    found
-}
-
-fn example(reading: &Reading, note: &Note, id: String) -> Difference {
-    let segment = &reading.segments[note.segment];
+fn issue(segment: &Segment, change: &Change) -> Issue {
     let case = segment.case;
-    let line = note.line.map(|index| segment.expected[index]);
-    let screen = line.map_or(segment.first_screen, |line| line.screen);
-    let input = case.input[..screen.min(case.golden.screens.len() - 1).min(case.input.len())].to_vec();
-    let earlier = case.golden.screens.iter().zip(&input).skip(input.len().saturating_sub(CONTEXT_BYTES[0]));
-    let mut before: String = earlier.map(|(screen, typed)| printable(&format!("{screen}{typed}\n"))).collect();
-    let text = &segment.screens[screen - segment.first_screen].text;
-    let first_line = note.expected.as_deref().and_then(|expected| expected.lines().next());
-    let (above, below) = match note
-        .expected
-        .as_deref()
-        .and_then(|expected| text.split_once(expected))
-        .or(first_line.and_then(|line| text.split_once(line)))
-    {
-        Some((above, below)) => (above.to_owned(), below.trim_start_matches([' ', '\n']).to_owned()),
-        None if note.expected.is_some() || segment.is_last => (format!("{text}\n"), String::new()),
-        None => (String::new(), text.clone()),
+    let typed = (segment.screens.end - 1).min(case.golden.screens.len() - 1).min(case.input.len());
+    let first = segment.screens.start.min(typed);
+    let earlier = (first.saturating_sub(CONTEXT_LINES)..first)
+        .map(|index| format!("{}{}\n", case.golden.screens[index], case.input[index]));
+    let lines = |rows: &[super::line::Line]| rows.iter().map(|line| format!("{}\n", line.text)).collect::<String>();
+    let rows = &segment.due.lines;
+    // An extra line is shown before the prompt.
+    let end = rows.len() - usize::from(rows.last().is_some_and(|line| line.is_prompt));
+    let [from, to] = match (change.due.iter().min(), change.due.iter().max()) {
+        (Some(&from), Some(&to)) => [from, to + 1],
+        _ if change.lines[0].as_ref().is_none_or(|due| due.starts_with('[')) => [end, end],
+        _ => [0, rows.len()],
     };
-    before += &above;
-    let start = (before.len().saturating_sub(CONTEXT_BYTES[0])..)
-        .find(|&index| index == 0 || before.as_bytes().get(index - 1).is_none_or(|&byte| byte == b'\n'));
-    let ended = |text: &str| if text.trim().is_empty() { String::new() } else { format!("{}\n", text.trim_end()) };
-    let side = |text: &Option<String>| text.as_deref().map(|text| shorten(text, SIDE_BYTES));
-    let squeezed = |text: &Option<String>| text.iter().flat_map(|text| text.split_whitespace()).collect::<String>();
-    Difference {
-        id,
-        change: note.change,
-        message: line.map_or(String::new(), |line| line.template.clone()),
-        expected: side(&note.expected),
-        actual: side(&note.actual),
-        whitespace_only: note.change == Change::Style && squeezed(&note.expected) == squeezed(&note.actual),
+    let before = earlier.collect::<String>() + &lines(&rows[from.saturating_sub(CONTEXT_LINES)..from]);
+    let before: Vec<&str> = before.split_inclusive('\n').collect();
+    let context =
+        [before[before.len().saturating_sub(CONTEXT_LINES)..].concat(), lines(&rows[to..rows.len().min(to + 1)])];
+    let difference = Difference {
+        lines: change.lines.each_ref().map(|text| text.as_deref().map(|text| printable(&shorten(text, SIDE_BYTES)))),
+        context: context.map(|text| printable(&shorten(&text, SIDE_BYTES))),
+        message: change.due.first().map_or(String::new(), |&row| shorten(&rows[row].shape().join(" "), QUOTE_BYTES)),
         fixture: case.name.clone(),
         is_hidden: case.is_hidden,
-        occurrences: Vec::new(),
-        input,
-        context: [ended(before.get(start.unwrap_or(0)..).unwrap_or("")), ended(&shorten(&below, CONTEXT_BYTES[1]))],
+        input: case.input[..typed].to_vec(),
+        fixtures: vec![case.name.clone()],
+        quotes: Default::default(),
+    };
+    Issue::of_difference(id(&change.key), change.cause, difference)
+}
+
+/// `runs` has the changes of each run that is asked about, with the indices of their segments.
+pub fn issues(segments: &[Segment], runs: Vec<Vec<(usize, Change)>>) -> Vec<Issue> {
+    let mut spread = HashMap::<Vec<String>, HashSet<usize>>::new();
+    for (at, change) in runs.iter().flatten() {
+        spread.entry(change.key.clone()).or_default().insert(segments[*at].run);
     }
+    let mut changes: Vec<(usize, Change)> = runs.into_iter().flat_map(|changes| folded(changes, &spread)).collect();
+    // The example that stays is the earliest that students may see.
+    changes.sort_by_key(|(at, _)| (segments[*at].case.is_hidden, segments[*at].screens.start));
+    let (mut issues, mut index_of, mut with_values) = (Vec::<Issue>::new(), HashMap::new(), BTreeMap::new());
+    let mut styles = HashSet::new();
+    for (at, change) in &changes {
+        let (segment, quote) = (&segments[*at], Quote::new(&change.lines, change.cause.is_harmless()));
+        let look = (change.cause == Cause::Style).then(|| quote.without_numbers());
+        let look =
+            look.filter(|look| styles.contains(look) || (styles.len() < MOST_EXAMPLES && styles.insert(look.clone())));
+        let index = *index_of.entry((&change.key, look)).or_insert_with(|| {
+            issues.push(issue(segment, change));
+            issues.len() - 1
+        });
+        let Some(difference) = &mut issues[index].difference else { continue };
+        if !difference.fixtures.contains(&segment.case.name) {
+            difference.fixtures.push(segment.case.name.clone());
+        }
+        if difference.quotes.len() < MOST_QUOTES {
+            difference.quotes.extend(quote.keys());
+        }
+        if change.has_values {
+            with_values.insert(index, segment.run);
+        }
+    }
+    if with_values.values().collect::<HashSet<_>>().len() >= FEWEST_TOGETHER {
+        let members = || with_values.keys().map(|&index| &issues[index]);
+        let side = |side: usize| members().map(|issue| &*issue.sides[side]).collect::<Vec<_>>().join("\n");
+        let summary = format!("{} of one program show other values than are due.", count(with_values.len(), "run"));
+        let together = Issue::new(
+            id(&members().map(|issue| issue.id.clone()).collect::<Vec<_>>()),
+            Cause::Runs,
+            summary,
+            [0, 1].map(side),
+        );
+        with_values.keys().for_each(|&index| issues[index].after = Some(together.id.clone()));
+        issues.push(together);
+    }
+    issues
+}
+
+/// What only this run has is one question, since any part of it costs the whole run.
+fn folded(changes: Vec<(usize, Change)>, spread: &HashMap<Vec<String>, HashSet<usize>>) -> Vec<(usize, Change)> {
+    let is_too_many = changes.iter().map(|(_, change)| &change.key).collect::<HashSet<_>>().len() > MOST_IN_A_RUN;
+    let has_values = changes.iter().any(|(_, change)| change.has_values);
+    let is_own = |(_, change): &(usize, Change)| match change.cause {
+        Cause::Unclear => is_too_many || change.has_values || (has_values && spread[&change.key].len() == 1),
+        _ => is_too_many && spread[&change.key].len() == 1,
+    };
+    let (own, mut others): (Vec<_>, Vec<_>) = changes.into_iter().partition(is_own);
+    let mut seen = HashSet::new();
+    others.extend(own.into_iter().filter(|(_, change)| seen.insert(change.key.clone())).reduce(
+        |(at, mut all), (_, next)| {
+            for (text, more) in all.lines.iter_mut().zip(next.lines) {
+                text.get_or_insert_default().extend(["\n[...]\n", &more.unwrap_or_default()]);
+            }
+            all.key.extend(next.key);
+            (all.cause, all.has_values) = (all.cause.max(next.cause), all.has_values || next.has_values);
+            (at, all)
+        },
+    ));
+    others
 }

@@ -1,306 +1,178 @@
-//! Says how a program's lines are worded differently, so that one rewording has one key whatever values it carries.
+//! Tells wording from what may be an answer. Wording is the same wherever it is due, and absent wherever it is not.
+//!
+//! `Your grade is {}` is wording if every grade is shown so. If one comes as `Your grade is {} +`, neither is.
+//! `Thank you` is wording if it ends every run, and stays open if it ends only those where the reference is silent.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::line::{Kind, Line, Token};
-use super::pairing::{self, Group};
-use super::reference::Reference;
-use super::slots::{Need, Part, Slot};
-use super::{Links, Note, Segment, number};
-use crate::base::text::{is_invisible, pattern};
-use crate::model::{Change, Mode};
+use super::line::{Line, clear_best, likeness};
+use super::reference::{Reference, Source, loosely};
+use super::segment::{Found, Segment};
 
-pub fn describe(reference: &Reference, segments: &[Segment], links: &mut [Links], notes: &mut Vec<Note>) {
-    pairing::link_all(reference, segments, links);
-    let mut wordings = HashMap::<usize, BTreeSet<usize>>::new();
-    for (segment, links) in segments.iter().zip(links.iter()) {
-        for pair in &links.pairs {
-            wordings.entry(segment.expected[pair.expected].id).or_default().insert(segment.shown.lines[pair.actual].id);
-        }
-    }
-    let places = pairing::places(segments);
-    let mut spellings = Spellings::new();
-    segments
-        .iter()
-        .flat_map(|segment| &segment.shown.lines)
-        .for_each(|line| spellings.entry(line.id).or_default().extend([line.spelling()]));
-    let drawn: BTreeSet<usize> = notes.iter().map(|note| note.segment).collect();
-    for (index, (segment, links)) in segments.iter().zip(links.iter()).enumerate() {
-        let describer = Describer::new(reference, segment, index, links, &wordings, &spellings);
-        let mut found: Vec<Note> = pairing::groups(reference, segment, links, &places)
-            .iter()
-            .filter_map(|group| describer.group(group))
-            .collect();
-        found.extend(describer.order().into_iter().chain(describer.decoration()));
-        let is_exact = reference.comparison.mode == Mode::Exact && !segment.case.golden.is_pasted;
-        if found.is_empty() && is_exact && !drawn.contains(&index) {
-            found.extend(describer.spacing());
-        }
-        notes.extend(found);
-    }
-}
+/// A place with more distinct replies than this has free text, and no messages to mix up.
+pub const MOST_REPLIES: usize = 64;
 
-/// For each of the student's templates, the ways in which it is filled in.
-type Spellings = HashMap<usize, BTreeSet<Vec<String>>>;
+/// The first answer that a line carries, and the place.
+type Carrier = (Source, usize);
 
-/// A line of one side: 0 for the expected, 1 for the actual.
-type Node = (usize, usize);
+/// The screens that should have the same wording: of one kind, and perhaps with the same messages.
+type Group = (usize, usize, Option<Vec<String>>);
 
-struct Describer<'a> {
-    reference: &'a Reference<'a>,
-    segment: &'a Segment<'a>,
-    index: usize,
-    links: &'a Links,
-    /// For each message, the templates that stand for it anywhere.
-    wordings: &'a HashMap<usize, BTreeSet<usize>>,
-    spellings: &'a Spellings,
-    faults: BTreeSet<Node>,
-    doubts: BTreeMap<Node, &'a str>,
-}
-
-fn nodes(expected: Option<usize>, actual: Option<usize>) -> impl Iterator<Item = Node> {
-    [expected.map(|index| (0, index)), actual.map(|index| (1, index))].into_iter().flatten()
-}
-
-impl<'a> Describer<'a> {
-    fn new(
-        reference: &'a Reference,
-        segment: &'a Segment,
-        index: usize,
-        links: &'a Links,
-        wordings: &'a HashMap<usize, BTreeSet<usize>>,
-        spellings: &'a Spellings,
-    ) -> Self {
-        let faults = links.faults.iter().flat_map(|&(old, new)| nodes(old, new)).collect();
-        let doubts = links
-            .doubts
-            .iter()
-            .flat_map(|(old, new, detail)| nodes(*old, *new).map(move |node| (node, &**detail)))
-            .collect();
-        Describer { reference, segment, index, links, wordings, spellings, faults, doubts }
-    }
-
-    /// `None` if its lines are the same.
-    fn group(&self, group: &Group) -> Option<Note> {
-        let old: Vec<&Line> = group.expected.iter().map(|&index| self.segment.expected[index]).collect();
-        let new: Vec<&Line> = group.actual.iter().map(|&index| &self.segment.shown.lines[index]).collect();
-        let text = |lines: &[&Line]| {
-            (!lines.is_empty()).then(|| lines.iter().map(|line| &*line.text).collect::<Vec<_>>().join("\n"))
-        };
-        let note = |key: &[&str], change| Note {
-            line: group.expected.first().copied(),
-            ..Note::new(self.index, key, change, text(&old), text(&new))
-        };
-        let members =
-            || group.expected.iter().map(|&index| (0, index)).chain(group.actual.iter().map(|&index| (1, index)));
-        let [from, to] = self.templates(&old, &new);
-        let places = Vec::from_iter(group.places.iter().map(|place| &**place)).join(" ");
-        let lacks_a_value = group.expected.iter().any(|index| self.links.lacking.contains(index));
-        if members().any(|node| self.faults.contains(&node)) || self.is_another_answer(&old, &new, lacks_a_value) {
-            return Some(note(&["answer", &from, &to], Change::Unclear).fault());
-        }
-        if let Some(pairing) = group.expected.iter().find_map(|index| self.links.pairings.get(index)) {
-            return Some(note(&["pairing", pairing], Change::Unclear));
-        }
-        let doubts: BTreeSet<&str> = members().filter_map(|node| self.doubts.get(&node).copied()).collect();
-        if !doubts.is_empty() || lacks_a_value {
-            return Some(note(&["unclear", &from, &to, &places, &Vec::from_iter(doubts).join(" ")], Change::Unclear));
-        }
-        let is_rounded = group.expected.iter().any(|index| self.links.rounded.contains(index));
-        let is_wildcard = |line: &&Line| line.tokens.iter().all(|token| matches!(token.kind, Kind::Any | Kind::Symbol));
-        let shifts = self.shifts(&old, &new);
-        match () {
-            _ if spelled(&old) == spelled(&new) && is_rounded => Some(note(&["rounded"], Change::Unclear)),
-            _ if is_rounded => Some(note(&["rounded", &from, &to, &places], Change::Unclear)),
-            _ if !new.is_empty() && !old.is_empty() && old.iter().all(is_wildcard) => None,
-            _ if spelled(&old) != spelled(&new) || !shifts.is_empty() || old.is_empty() != new.is_empty() => {
-                Some(note(&["wording", &from, &to, &places, &shifts], self.sort_of_change(&old, &new)))
+/// Fills `Segment::open`.
+pub fn sort(reference: &Reference, segments: &mut [Segment]) {
+    let templates: Vec<Vec<String>> =
+        segments.iter().map(|segment| segment.lines.iter().map(Line::template).collect()).collect();
+    // For each carrier, its templates and the texts that it was seen with.
+    let mut carriers = HashMap::<Carrier, (HashSet<&str>, HashSet<String>)>::new();
+    // For each group, its screens, and how many of them have each template.
+    let mut groups = HashMap::<Group, (usize, HashMap<&str, usize>)>::new();
+    for (segment, templates) in segments.iter().zip(&templates) {
+        let lacking: HashSet<usize> = segment.lacking().map(|(answer, _)| answer.line).collect();
+        for (row, (line, template)) in segment.lines.iter().zip(templates).enumerate() {
+            let is_whole = !segment.strays.contains_key(&row)
+                && line.answers().all(|index| !lacking.contains(&segment.due.answers[index].line));
+            if let Some(carrier) = carrier(segment, line).filter(|_| is_whole && !segment.broke_down) {
+                let (seen, texts) = carriers.entry(carrier).or_default();
+                seen.insert(template);
+                texts.insert(texts_in(segment, line));
             }
-            _ if self.are_same(&old, &new) => None,
-            _ => Some(note(&["style"], Change::Style)),
         }
-    }
-
-    /// Without what varies: the telling words that both sides have, and the words of a date.
-    fn templates(&self, old: &[&Line], new: &[&Line]) -> [String; 2] {
-        let shown: BTreeSet<String> = new.iter().flat_map(|line| line.words()).collect();
-        let kept: BTreeSet<String> =
-            old.iter().flat_map(|line| &self.reference.messages[line.id].value_words & &shown).collect();
-        // Where the reference has no value, a whole number that never changes is part of the new wording.
-        let constants = |line: &Line| {
-            let is_wording = !old.is_empty()
-                && old.iter().all(|line| line.fields.is_empty())
-                && self.spellings.get(&line.id).is_some_and(|all| all.len() == 1);
-            line.tokens
+        for group in groups_of(reference, segment).into_iter().filter(|_| segment.has_the_values(reference)) {
+            let (screens, counts) = groups.entry(group).or_default();
+            *screens += 1;
+            templates
                 .iter()
-                .filter(|token| is_wording && token.text.bytes().all(|byte| byte.is_ascii_digit()))
-                .map(|token| token.text.clone())
-                .collect::<Vec<_>>()
-        };
-        let calendar = pattern!(
-            r"^((mon|tue|wed|thu|fri|sat|sun)|\w+day|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*|am|pm|st|nd|rd|th|utc|gmt)$"
-        );
-        let template = |line: &&Line| {
-            let is_dated = pattern!(r"\d:\d\d|\b(19|20)\d\d\b").is_match(&line.text);
-            let is_value = |word: &str| kept.contains(word) || (is_dated && (word == "#" || calendar.is_match(word)));
-            let words = line.template.split(' ').filter(|word| !is_value(word)).map(str::to_owned);
-            words.chain(constants(line).into_iter().filter(|_| !is_dated)).collect::<Vec<_>>().join(" ")
-        };
-        [old, new].map(|lines| {
-            lines.iter().map(template).collect::<BTreeSet<_>>().into_iter().map(|line| line + "\n").collect()
-        })
-    }
-
-    /// Whether the line is one that the reference prints in other runs, or has another number where that has a fixed one.
-    fn is_another_answer(&self, old: &[&Line], new: &[&Line], lacks_a_value: bool) -> bool {
-        let ([old], [new]) = (old, new) else { return false };
-        let is_conditional = |line: &Line| {
-            self.reference.messages.get(line.id).is_some_and(|message| !message.is_prompt && !message.is_in_every_run)
-        };
-        let numbers = |line: &Line| line.tokens.iter().filter(|token| token.kind == Kind::Number).count();
-        let is_particular = is_conditional(old) || self.reference.distinct_runs == 1;
-        (old.id != new.id
-            && is_conditional(old)
-            && is_conditional(new)
-            && !self.reference.messages[old.id].says_the_same_as(&self.reference.messages[new.id]))
-            || (lacks_a_value
-                && (old.words().eq(new.words()) || (is_particular && numbers(old) > 0 && numbers(old) == numbers(new))))
-    }
-
-    /// How far the numbers that belong to the wording are off, as when prompts count from 0.
-    fn shifts(&self, old: &[&Line], new: &[&Line]) -> String {
-        let ([old], [new]) = (old, new) else { return String::new() };
-        let is_wording = |&field: &usize| {
-            let slot = Slot { template: old.id, field, part: Part::Whole };
-            old.id == new.id
-                && (self.segment.is_constant_opening || self.reference.slots.facts[&slot].need == Need::Wording)
-        };
-        let pairs = (0..old.fields.len()).filter(is_wording).flat_map(|field| old.values(field).zip(new.values(field)));
-        let shifts = pairs
-            .filter(|(old, _)| old.kind == Kind::Number)
-            .map(|(old, new)| number::value(&new.text) - number::value(&old.text));
-        shifts.filter(|shift| *shift != 0.0).map(|shift| format!("{shift:+}")).collect()
-    }
-
-    /// Apart from whitespace, and from what need not be equal.
-    fn are_same(&self, old: &[&Line], new: &[&Line]) -> bool {
-        let has_wildcard = old.iter().flat_map(|line| &line.tokens).any(|token| token.kind == Kind::Any);
-        let tokens = |lines: &[&Line]| -> Vec<Token> {
-            let counts = |token: &&Token| !has_wildcard || !matches!(token.kind, Kind::Any | Kind::Symbol);
-            lines.iter().flat_map(|line| &line.tokens).filter(counts).cloned().collect()
-        };
-        let invisible = |lines: &[&Line]| {
-            lines.iter().flat_map(|line| line.text.chars()).filter(|&c| is_invisible(c) && !c.is_whitespace()).count()
-        };
-        let is_same = |(old, new): (&Token, &Token)| {
-            let gap = (number::value(&old.text) - number::value(&new.text)).abs();
-            old.text == new.text
-                || (old.kind == Kind::Number && gap > 0.0 && gap <= self.reference.comparison.tolerance)
-        };
-        let (ours, theirs) = (tokens(old), tokens(new));
-        let capitals =
-            |lines: &[&Line]| lines.iter().map(|line| line.text.matches(char::is_uppercase).count()).sum::<usize>();
-        (has_wildcard || capitals(old) == capitals(new))
-            && ours.len() == theirs.len()
-            && ours.iter().zip(&theirs).all(is_same)
-            && invisible(old) >= invisible(new)
-    }
-
-    fn sort_of_change(&self, old: &[&Line], new: &[&Line]) -> Change {
-        let Reference { messages, distinct_runs, .. } = self.reference;
-        let replies = || old.iter().filter(|line| !messages[line.id].is_prompt && !self.segment.is_constant_opening);
-        let is_misplaced = |line: &&Line| {
-            let is_telling = messages
-                .get(line.id)
-                .is_some_and(|message| !message.words.is_empty() && (!old.is_empty() || !message.is_in_every_run));
-            is_telling && old.iter().all(|own| own.id != line.id) && old.len() <= 1 && new.len() == 1
-        };
-        let may_be_an_answer = |line: &&Line| {
-            !messages[line.id].is_in_every_run || line.tokens.iter().any(|token| token.kind == Kind::Any)
-        };
-        // The student's line changes from run to run, where the reference's does not.
-        let varies = |line: &&Line| {
-            line.fields.is_empty()
-                && !messages[line.id].is_answer
-                && old.len() == 1
-                && self.wordings.get(&line.id).is_some_and(|all| all.len() > 1)
-        };
-        match () {
-            _ if new.iter().any(is_misplaced)
-                || (new.is_empty() && replies().any(may_be_an_answer))
-                || replies().any(varies) =>
-            {
-                Change::Unclear
-            }
-            _ if replies().any(|line| self.reference.slots.need_of(line) < Need::Required)
-                && (*distinct_runs == 1 || !self.reference.has_answers()) =>
-            {
-                Change::Unchecked
-            }
-            _ => Change::Wording,
+                .collect::<HashSet<_>>()
+                .into_iter()
+                .for_each(|template| *counts.entry(template).or_default() += 1);
         }
     }
-
-    /// The first two lines that have changed places.
-    fn order(&self) -> Option<Note> {
-        let mut pairs: Vec<(usize, usize)> = self.links.pairs.iter().map(|pair| (pair.expected, pair.actual)).collect();
-        pairs.sort();
-        pairs.dedup_by_key(|(index, _)| *index);
-        let swapped = pairs.windows(2).find(|pair| pair[0].1 > pair[1].1 && !self.segment.is_regrouped)?;
-        let old = [swapped[0].0, swapped[1].0].map(|index| self.segment.expected[index]);
-        let new = [swapped[1].1, swapped[0].1].map(|index| &self.segment.shown.lines[index]);
-        let [key, _] = self.templates(&old, &old);
-        let text = |lines: [&Line; 2]| Some(format!("{}\n{}", lines[0].text, lines[1].text));
-        Some(Note {
-            line: Some(swapped[0].0),
-            ..Note::new(self.index, &["order", &key], Change::Wording, text(old), text(new))
-        })
-    }
-
-    /// A rule is punctuation, and a picture is wording.
-    fn decoration(&self) -> Option<Note> {
-        let old: Vec<String> =
-            self.segment.screens.iter().flat_map(|screen| &screen.decoration).map(|rows| rows.join("\n")).collect();
-        let new: Vec<String> = self.segment.shown.decoration.iter().map(|rows| rows.join("\n")).collect();
-        let squeezed = |drawings: &[String]| drawings.concat().split_whitespace().collect::<String>();
-        let text = |drawings: &[String]| (!drawings.is_empty()).then(|| drawings.join("\n"));
-        let pictures =
-            |drawings: &[String]| drawings.iter().filter(|rows| rows.contains('\n')).cloned().collect::<Vec<_>>();
-        let (from, to) = (pictures(&old), pictures(&new));
-        let is_loose = self.segment.case.golden.is_pasted || self.segment.is_constant_opening;
-        match () {
-            _ if from != to && !(is_loose && squeezed(&from) == squeezed(&to)) => {
-                let change =
-                    if self.segment.is_constant_opening || from.is_empty() { Change::Wording } else { Change::Unclear };
-                Some(Note::new(self.index, &["picture", &from.concat(), &to.concat()], change, text(&old), text(&new)))
+    for (segment, templates) in segments.iter_mut().zip(&templates) {
+        let [of_kind, of_messages] = groups_of(reference, segment);
+        let is_on_all = |group: &Group, template: &str, fewest: usize| {
+            groups
+                .get(group)
+                .is_some_and(|(screens, counts)| *screens >= fewest && counts.get(template) == Some(screens))
+        };
+        let has_messages = of_messages.2.as_ref().is_some_and(|messages| !messages.is_empty());
+        // Where the reference only asks its next question, a program may ask it in a way for each branch.
+        let moves_on = segment.due.lines.len() == 1 && segment.due.answers.is_empty() && segment.due.moves_on;
+        let is_wording = |&row: &usize| {
+            let (line, template) = (&segment.lines[row], &*templates[row]);
+            match carrier(segment, line).map(|carrier| carriers.get(&carrier)) {
+                // `not even` holds `even` too. The words around a text are wording once they are seen around another.
+                Some(seen) => seen.is_some_and(|(seen, texts)| {
+                    let is_tried = texts.len() > 1 || texts.contains("") || says_the_same(segment, line);
+                    seen.len() == 1 && seen.contains(template) && is_tried
+                }),
+                None => {
+                    is_on_all(&of_kind, template, 1)
+                        || (line.is_prompt && (moves_on || is_on_all(&of_messages, template, 1)))
+                        || (has_messages && is_on_all(&of_messages, template, 2))
+                }
             }
-            _ => (squeezed(&old) != squeezed(&new))
-                .then(|| Note::new(self.index, &["style"], Change::Style, text(&old), text(&new))),
-        }
-    }
-
-    /// The first line that differs in its whitespace alone.
-    fn spacing(&self) -> Option<Note> {
-        let golden: String = self.segment.screens.iter().map(|screen| &*screen.text).collect();
-        let (mut old, mut new) = (golden.split('\n'), self.segment.shown.text.split('\n'));
-        let words = |line: Option<&str>| line.unwrap_or("").split_whitespace().collect::<String>();
-        let mut pairs = std::iter::from_fn(|| Some((old.next(), new.next())).filter(|pair| *pair != (None, None)));
-        let has_wildcard =
-            self.segment.expected.iter().flat_map(|line| &line.tokens).any(|token| token.kind == Kind::Any);
-        let may_differ = has_wildcard || self.reference.comparison.tolerance > 0.0;
-        let (old, new) = pairs.find(|&(old, new)| old != new && (!may_differ || words(old) == words(new)))?;
-        Some(Note::new(self.index, &["style"], Change::Style, old.map(str::to_owned), new.map(str::to_owned)))
+        };
+        let is_checked = |row: &usize| reference.is_judged && segment.lines[*row].is_prompt;
+        let rows = (0..segment.lines.len())
+            .filter(|row| !is_checked(row))
+            .filter(|&row| segment.twins[row].is_none() || segment.strays.contains_key(&row));
+        segment.open = rows
+            .filter(|row| {
+                segment.strays.contains_key(row)
+                    || !is_wording(row)
+                    || is_garbled(&segment.lines[*row])
+                    || has_an_empty_label(segment, &segment.lines[*row])
+                    || not_due(reference, segment, &segment.lines[*row]).is_some()
+            })
+            .collect();
+        find_empty_texts(segment, templates, &carriers);
     }
 }
 
-/// The words in small letters, and a blank for each value.
-fn spelled(lines: &[&Line]) -> Vec<String> {
-    let tokens = lines.iter().flat_map(|line| &line.tokens).filter(|token| token.kind != Kind::Symbol);
-    let mut items: Vec<_> = tokens
-        .map(|token| {
-            (token.kind == Kind::Any, if token.is_value() { String::new() } else { token.text.to_lowercase() })
-        })
-        .collect();
-    items.dedup_by(|a, b| a.0 && b.0);
-    items.into_iter().map(|(_, item)| item).collect()
+/// It has bytes that are no text, as when a program reads past the end of an array.
+fn is_garbled(line: &Line) -> bool {
+    crate::base::text::pattern!(r"\\x[89A-F][0-9A-F]|[␀-␆␎-␚]").is_match(&line.text)
+}
+
+/// As `area: None` under a bare `6`: the answer's label, with something else in the answer's place.
+fn has_an_empty_label(segment: &Segment, line: &Line) -> bool {
+    let starts_as = |answer: &super::reference::Answer| {
+        let label = &segment.due.lines[answer.line].tokens[..answer.tokens.start];
+        let is_its_start = label.iter().zip(&line.tokens).all(|(due, shown)| due.key == shown.key);
+        !answer.is_optional && label.len() > 1 && line.tokens.len() > label.len() && is_its_start
+    };
+    let is_wording = line.tokens.iter().all(|token| token.role == super::line::Role::Wording);
+    let numbers =
+        segment.due.answers.iter().take(MOST_REPLIES).filter(|answer| matches!(answer.source, Source::Slot(_)));
+    is_wording && !line.is_prompt && numbers.into_iter().any(starts_as)
+}
+
+fn carrier(segment: &Segment, line: &Line) -> Option<Carrier> {
+    let answer = line.answers().map(|index| &segment.due.answers[index]).find(|answer| !answer.is_optional)?;
+    Some((answer.source, segment.due.place))
+}
+
+fn texts_in(segment: &Segment, line: &Line) -> String {
+    let answers = line.answers().collect::<BTreeSet<_>>().into_iter().map(|index| &segment.due.answers[index]);
+    answers
+        .filter(|answer| !answer.is_optional && matches!(answer.source, Source::Field(_)))
+        .map(|answer| loosely(segment.value(answer)))
+        .collect()
+}
+
+fn says_the_same(segment: &Segment, line: &Line) -> bool {
+    line.answers().next().is_some_and(|index| segment.due.lines[segment.due.answers[index].line].gist() == line.gist())
+}
+
+fn groups_of(reference: &Reference, segment: &Segment) -> [Group; 2] {
+    let is_a_message = |source| matches!(source, Source::Field(field) if reference.fields[field].is_choice);
+    let messages = segment
+        .due
+        .answers
+        .iter()
+        .filter(|answer| is_a_message(answer.source))
+        .map(|answer| loosely(segment.value(answer)));
+    let messages = messages.collect::<BTreeSet<_>>().into_iter().collect();
+    [None, Some(messages)].map(|messages| (segment.due.place, segment.due.kind, messages))
+}
+
+/// The reference's reply in other fixtures that this line is clearly more like than any that is due.
+pub fn not_due<'r>(reference: &'r Reference, segment: &Segment, line: &Line) -> Option<&'r Line> {
+    let (replies, gist) = (&reference.places[segment.due.place].replies, line.gist());
+    if replies.len() > MOST_REPLIES || segment.due.lines.len() > MOST_REPLIES {
+        return None;
+    }
+    let alike = |other: &Line| likeness(&gist, &other.gist());
+    let due = segment.due.lines.iter().map(alike).fold(0.0, f64::max);
+    let due_parts: HashSet<&str> = segment.due.lines.iter().flat_map(Line::gist).collect();
+    let says_more = |reply: &Line| reply.gist().iter().any(|part| gist.contains(part) && !due_parts.contains(part));
+    let has_words = gist.iter().any(|part| *part != "#");
+    let others = replies.values().map(|(reply, _)| (alike(reply), reply)).filter(|(alike, reply)| {
+        has_words && *alike > due && *alike >= 0.5 && (says_more(reply) || reply.gist() == gist)
+    });
+    let others: Vec<_> = others.collect();
+    clear_best(others.iter().copied()).or(others.first().map(|(_, reply)| *reply))
+}
+
+/// `Consonants:` and nothing after it is right for `aeiou`, if that label carries the other fixtures' text.
+fn find_empty_texts(
+    segment: &mut Segment,
+    templates: &[String],
+    carriers: &HashMap<Carrier, (HashSet<&str>, HashSet<String>)>,
+) {
+    for (index, answer) in
+        segment.due.answers.iter().enumerate().filter(|(_, answer)| answer.tokens.is_empty()).take(MOST_REPLIES)
+    {
+        let Some((seen, _)) = carriers.get(&(answer.source, segment.due.place)).filter(|(seen, _)| seen.len() == 1)
+        else {
+            continue;
+        };
+        let emptied: Vec<&str> =
+            seen.iter().flat_map(|template| template.split(' ')).filter(|part| *part != "{}").collect();
+        let row = segment.open.iter().position(|&row| templates[row] == emptied.join(" "));
+        if let Some(row) = row.filter(|_| segment.found[index] == Found::No) {
+            segment.reworded = Some((answer.line, vec![segment.open.remove(row)]));
+            segment.found[index] = Found::Yes(None);
+        }
+    }
 }

@@ -3,8 +3,8 @@
 use askama::Template;
 
 use super::allowance::Allowance;
-use crate::base::text::{name_invisible, one_line, visible_whitespace};
-use crate::model::{Decision, Grade, GradedFinding, GradedMend, ShownDifference};
+use crate::base::text::one_line;
+use crate::model::{Decision, Difference, Grade, GradedFinding, GradedMend};
 
 const ADVICE_TONE: &str = "plain";
 
@@ -41,8 +41,11 @@ enum Line {
 impl Cards<'_> {
     pub fn new(grade: &Grade, room: Allowance) -> Cards<'_> {
         let cards = cards(grade, room);
-        let left_out = (grade.findings.len() + grade.doubts.len() + grade.differences.len() + grade.mend.iter().len())
-            .saturating_sub(cards.len());
+        let left_out = (grade.findings.len()
+            + grade.doubts.len()
+            + grade.issues.iter().flat_map(|issue| &issue.difference).count()
+            + grade.mend.iter().len())
+        .saturating_sub(cards.len());
         Cards { reason: grade.reason.as_deref(), cards, left_out }
     }
 }
@@ -55,7 +58,10 @@ fn cards(grade: &Grade, mut room: Allowance) -> Vec<Card> {
         screen: room.take(&doubt.transcript),
         ..decided(doubt.decision)
     }));
-    cards.extend(grade.differences.iter().map_while(|shown| (!room.is_spent()).then(|| difference(shown, &mut room))));
+    let differences = grade.issues.iter().filter_map(|issue| Some((issue.difference.as_ref()?, issue.decision)));
+    cards.extend(
+        differences.map_while(|(found, decision)| (!room.is_spent()).then(|| difference(found, decision, &mut room))),
+    );
     cards.splice(..0, grade.mend.iter().map(|graded| mend(graded, &mut room)));
     cards.sort_by_key(|card| card.tone == ADVICE_TONE);
     cards
@@ -98,26 +104,17 @@ fn finding(found: &GradedFinding, room: &mut Allowance) -> Card {
     }
 }
 
-fn difference(shown: &ShownDifference, room: &mut Allowance) -> Card {
-    let whole = &shown.whole;
-    let side = |line: &String| if whole.whitespace_only { visible_whitespace(line) } else { name_invisible(line) };
-    let context = |text: &str| (!text.is_empty()).then(|| text.trim_end_matches('\n').to_owned());
-    let lines = [
-        (Line::Same, context(&whole.context[0])),
-        (Line::Expected, whole.expected.as_ref().map(side)),
-        (Line::Printed, whole.actual.as_ref().map(side)),
-        (Line::Same, context(&whole.context[1])),
-    ];
-    let hidden = if shown.hidden { " Students do not see this." } else { "" };
+fn difference(found: &Difference, decision: Option<Decision>, room: &mut Allowance) -> Card {
+    let ([before, after], [expected, printed]) = (&found.context, &found.visible_lines());
+    let lines = [(Line::Same, before), (Line::Expected, expected), (Line::Printed, printed), (Line::Same, after)];
+    let lines = lines.into_iter().filter(|(_, text)| !text.is_empty());
+    let hidden = if found.is_hidden { " Students do not see this." } else { "" };
     Card {
-        heading: if whole.whitespace_only { "Whitespace-only difference" } else { "Difference" }.to_owned(),
-        message: room.take(&format!(
-            "In {}.{hidden}",
-            whole.occurrences.iter().map(|place| &*place.fixture).collect::<Vec<_>>().join(", ")
-        )),
-        typed: room.take(&typed(&whole.input)),
-        diff: lines.into_iter().filter_map(|(line, text)| Some((line, room.take(&text?)))).collect(),
-        ..decided(shown.decision)
+        heading: if found.is_whitespace_only() { "Whitespace-only difference" } else { "Difference" }.to_owned(),
+        message: room.take(&format!("In {}.{hidden}", found.fixtures.join(", "))),
+        typed: room.take(&typed(&found.input)),
+        diff: lines.map(|(line, text)| (line, room.take(text.trim_end_matches('\n')))).collect(),
+        ..decided(decision)
     }
 }
 

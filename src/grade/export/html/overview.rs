@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use askama::Template;
 
 use crate::base::text::one_line;
-use crate::model::{Decision, Grade, Row, Score, Status, Verdict, round_points};
+use crate::model::{Grade, Row, Score, Status, Verdict, round_points};
 
 const MOST_BARS: f64 = 10.0;
 const MOST_BUGS: usize = 8;
@@ -92,9 +92,15 @@ pub fn bugs_of(grade: &Grade) -> impl Iterator<Item = (String, String, String)> 
         let kind = found.kind.clone();
         (kind.clone(), kind, found.message.clone())
     });
-    let differences = grade.differences.iter().filter(|shown| shown.decision != Some(Decision::Accept)).map(|shown| {
-        let label = if shown.whitespace_only { "whitespace" } else { "wording" };
-        (shown.id.clone(), label.to_owned(), one_line(&shown.whole.summary()))
+    let differences = grade.standing_differences().map(|(issue, found)| {
+        let label = if found.is_whitespace_only() {
+            "whitespace"
+        } else if issue.cause.is_harmless() {
+            "wording"
+        } else {
+            "answer"
+        };
+        (issue.id.clone(), label.to_owned(), one_line(&found.summary()))
     });
     findings.chain(differences)
 }

@@ -70,6 +70,7 @@ impl<'a> Draft<'a> {
             None => draft.record_without_a_reference()?,
         }
         draft.describe_samples(runs);
+        draft.describe_answers()?;
         Ok(draft)
     }
 

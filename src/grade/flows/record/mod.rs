@@ -1,5 +1,6 @@
 //! Makes an assignment folder, and records its golden transcripts.
 
+mod answers;
 mod draft;
 mod drivers;
 mod game;

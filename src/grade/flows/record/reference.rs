@@ -93,7 +93,7 @@ impl Reference {
                 Ok(merged) => merged,
                 Err(reason) => bail!(
                     "the reference cannot be compared on fixtures/{}.txt: {reason}. Have it and the students take a \
-                     seed or the values as input, print in a fixed order, or remove the fixture",
+                     seed or the values as input, print in a fixed order (sort a set first), or remove the fixture",
                     fixture.name
                 ),
             };

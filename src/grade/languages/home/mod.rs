@@ -16,6 +16,11 @@ use crate::model::{Doubt, Recipe, Submission, SubmittedFile, is_dependency, is_s
 /// What a program's environment needs besides the usual. Its build gets none of it.
 pub(super) fn environment(submission: &Submission, recipe: &Recipe) -> Result<Vec<(&'static str, String)>> {
     let mut environment = locale::environment(submission, recipe)?;
+    // The terminal does not say where its cursor is, and prompt_toolkit would warn of that. Other languages are spared
+    // the variable, since it moves a C program's stack, and with that what a read out of bounds finds.
+    if code_files(submission).any(|file| file.path.ends_with(".py") || file.path.ends_with(".ipynb")) {
+        environment.push(("PROMPT_TOOLKIT_NO_CPR", "1".into()));
+    }
     if needs_the_library(submission)
         && let Some(library) = kit::home_library()
     {

@@ -1,7 +1,6 @@
 //! Numbers and words as answers.
 
 use super::{Io, Lab};
-use crate::model::Change::*;
 
 fn weights(answer: impl Fn(i64, i64) -> String + Send) -> impl Fn(&mut Io) -> Option<()> + Send {
     move |io| {
@@ -14,38 +13,29 @@ fn weights_lab() -> Lab {
     Lab::new(&["3/8", "70/20", "1/12", "9/4"], weights(|a, b| format!("Heavier: {}\nLighter: {}", a.max(b), a.min(b))))
 }
 
-const ALL: &[usize] = &[0, 1, 2, 3];
-
 #[test]
 fn a_rewording_is_one_question_and_hides_no_number() {
     let lab = weights_lab();
-    lab.expect(&[], &[], weights(|a, b| format!("Heavier:{}\n\n  Lighter: {}", a.max(b), a.min(b))));
-    let right = lab.expect(&[], &[Wording], weights(|a, b| format!("The top is {}\nLighter: {}", a.max(b), a.min(b))));
-    let wrong =
-        lab.expect(&[1], &[Wording], weights(|a, b| format!("The top is {}\nLighter: {}", a.max(b).min(69), a.min(b))));
+    lab.expect("....", weights(|a, b| format!("Heavier:{}\n\n  Lighter: {}", a.max(b), a.min(b))));
+    let right = lab.expect("wwww", weights(|a, b| format!("The top is {}\nLighter: {}", a.max(b), a.min(b))));
+    let wrong = lab.expect("wxww", weights(|a, b| format!("The top is {}\nLighter: {}", a.max(b).min(69), a.min(b))));
     assert_eq!(right.questions, wrong.questions);
     assert_eq!(
         wrong.evidence.findings[0].message,
         "Wrong answer: it shows \"The top is 69\" where \"Heavier: 70\" is due."
     );
-    lab.expect(ALL, &[], weights(|a, b| format!("Heavier: {}", a.max(b))));
-    lab.expect(&[], &[Wording; 2], weights(|a, b| format!("Place 1: {}\nPlace 2: {}", a.max(b), a.min(b))));
-    lab.expect(
-        &[],
-        &[Wording],
-        weights(|a, b| format!("Heavier: {0}\nHeavier: {0}\nLighter: {1}", a.max(b), a.min(b))),
-    );
-    lab.expect(ALL, &[], weights(|a, b| format!("Heavier: {a}\nHeavier: {b}\nLighter: {}", a.min(b))));
+    lab.expect("????", weights(|a, b| format!("Heavier: {}", a.max(b))));
+    lab.expect("wwww", weights(|a, b| format!("Place 1: {}\nPlace 2: {}", a.max(b), a.min(b))));
+    lab.expect("wwww", weights(|a, b| format!("Heavier: {0}\nHeavier: {0}\nLighter: {1}", a.max(b), a.min(b))));
+    lab.expect("x?x?", weights(|a, b| format!("Heavier: {a}\nHeavier: {b}\nLighter: {}", a.min(b))));
 }
 
 #[test]
 fn case_punctuation_and_number_format_are_one_question_for_everyone() {
     let lab = weights_lab();
-    let first = lab.expect(&[], &[Style], weights(|a, b| format!("heavier = {}\nLighter: {}.0!", a.max(b), a.min(b))));
-    let second =
-        lab.expect(&[], &[Style], weights(|a, b| format!("=====\nHEAVIER: {}, Lighter: {}", a.max(b), a.min(b))));
-    let third =
-        lab.expect(&[], &[Style], weights(|a, b| format!("Hea\u{200b}vier: {}\nLighter: {}", a.max(b), a.min(b))));
+    let first = lab.expect("wwww", weights(|a, b| format!("heavier = {}\nLighter: {}.0!", a.max(b), a.min(b))));
+    let second = lab.expect("wwww", weights(|a, b| format!("=====\nHEAVIER: {}, Lighter: {}", a.max(b), a.min(b))));
+    let third = lab.expect("wwww", weights(|a, b| format!("Hea\u{200b}vier: {}\nLighter: {}", a.max(b), a.min(b))));
     assert!(first.questions == second.questions && first.questions == third.questions);
     assert!(third.told().contains("<U+200B ZERO WIDTH SPACE>"), "{}", third.told());
 }
@@ -53,27 +43,26 @@ fn case_punctuation_and_number_format_are_one_question_for_everyone() {
 #[test]
 fn swapped_values_are_wrong_under_any_names() {
     let lab = weights_lab();
-    lab.expect(&[], &[Wording], weights(|a, b| format!("Lighter: {}\nHeavier: {}", a.min(b), a.max(b))));
-    lab.expect(ALL, &[], weights(|a, b| format!("Lighter: {}\nHeavier: {}", a.max(b), a.min(b))));
-    lab.expect(ALL, &[], weights(|a, b| format!("The light one is {} and the heavy one is {}", a.max(b), a.min(b))));
-    lab.expect(&[], &[Wording], weights(|a, b| format!("{} {}", a.max(b), a.min(b))));
-    lab.expect(ALL, &[], weights(|a, b| format!("{} {}", a.min(b), a.max(b))));
-    lab.expect(&[], &[Wording; 2], weights(|a, b| format!("{}\n{}", a.max(b), a.min(b))));
-    lab.expect(ALL, &[], weights(|a, b| format!("{}\n{}", a.min(b), a.max(b))));
+    lab.expect("wwww", weights(|a, b| format!("Lighter: {}\nHeavier: {}", a.min(b), a.max(b))));
+    lab.expect("xxxx", weights(|a, b| format!("Lighter: {}\nHeavier: {}", a.max(b), a.min(b))));
+    lab.expect("????", weights(|a, b| format!("The light one is {} and the heavy one is {}", a.max(b), a.min(b))));
+    lab.expect("wwww", weights(|a, b| format!("{} {}", a.max(b), a.min(b))));
+    lab.expect("????", weights(|a, b| format!("{} {}", a.min(b), a.max(b))));
+    lab.expect("wwww", weights(|a, b| format!("{}\n{}", a.max(b), a.min(b))));
+    lab.expect("????", weights(|a, b| format!("{}\n{}", a.min(b), a.max(b))));
     // Only a person knows which of these words means which.
-    let unknown = lab.answers_only().grade(weights(|a, b| format!("Top: {}\nBottom: {}", a.min(b), a.max(b))));
-    assert!(unknown.questions.values().any(|&change| change == Unclear));
+    lab.answers_only().expect("????", weights(|a, b| format!("Top: {}\nBottom: {}", a.min(b), a.max(b))));
 }
 
 #[test]
 fn an_echo_of_the_input_is_no_answer() {
     let lab = Lab::new(&["3/8", "70/20", "1/12", "9/4"], weights(|a, b| format!("Heavier: {}", a.max(b))));
-    lab.expect(&[], &[Wording], weights(|a, b| format!("The larger of {a} and {b} is {}", a.max(b))));
-    lab.expect(ALL, &[], weights(|a, b| format!("The larger of {a} and {b} is {}", a.min(b))));
-    lab.expect(ALL, &[], weights(|a, b| format!("You typed {a} and {b}")));
+    lab.expect("wwww", weights(|a, b| format!("The larger of {a} and {b} is {}", a.max(b))));
+    lab.expect("????", weights(|a, b| format!("The larger of {a} and {b} is {}", a.min(b))));
+    lab.expect("????", weights(|a, b| format!("You typed {a} and {b}")));
     let lab = Lab::new(&["3/8", "70/20"], weights(|a, b| format!("The sum of {a} and {b} is {}", a + b)));
-    lab.expect(&[], &[Wording], weights(|a, b| format!("Total: {}", a + b)));
-    lab.expect(&[0, 1], &[], weights(|a, b| format!("The sum of {a} and {a} is {}", a + b)));
+    lab.expect("ww", weights(|a, b| format!("Total: {}", a + b)));
+    lab.expect("xx", weights(|a, b| format!("The sum of {a} and {a} is {}", a + b)));
 }
 
 fn about_text(answer: impl Fn(&str) -> String + Send) -> impl Fn(&mut Io) -> Option<()> + Send {
@@ -87,19 +76,15 @@ fn about_a_number(answer: impl Fn(i64) -> String + Send) -> impl Fn(&mut Io) -> 
 #[test]
 fn spaces_between_digits_and_the_shape_of_a_table_count() {
     let lab = Lab::new(&["83"], about_a_number(|n| format!("{} {}", n / 60, n % 60)));
-    lab.expect(&[0], &[], about_a_number(|_| "12 3".into()));
-    lab.expect(&[], &[Wording], about_a_number(|n| format!("{} h {} min", n / 60, n % 60)));
+    lab.expect("x", about_a_number(|_| "12 3".into()));
+    lab.expect("w", about_a_number(|n| format!("{} h {} min", n / 60, n % 60)));
     let list = |n: i64, gap: &str| (1..=n).map(|k| (k * 11).to_string()).collect::<Vec<_>>().join(gap);
     let lab = Lab::new(&["2", "3", "5"], about_a_number(move |n| list(n, " ")));
-    lab.expect(&[], &[], about_a_number(move |n| list(n, "\n")));
-    lab.expect(&[2], &[Style], about_a_number(move |n| format!("[{}]", list(n.min(4), ", "))));
-    lab.expect(&[2], &[Wording], about_a_number(move |n| format!("Up to {n}: {}", list(n.min(4), ", "))));
+    lab.expect("...", about_a_number(move |n| list(n, "\n")));
+    lab.expect("wwx", about_a_number(move |n| format!("[{}]", list(n.min(4), ", "))));
+    lab.expect("wwx", about_a_number(move |n| format!("Up to {n}: {}", list(n.min(4), ", "))));
     let table = |n: i64, gap: &str| (2..=n).map(|row| list(row, " ")).collect::<Vec<_>>().join(gap);
-    Lab::new(&["3", "4"], about_a_number(move |n| table(n, "\n"))).expect(
-        &[0, 1],
-        &[],
-        about_a_number(move |n| table(n, " ")),
-    );
+    Lab::new(&["3", "4"], about_a_number(move |n| table(n, "\n"))).expect("??", about_a_number(move |n| table(n, " ")));
 }
 
 #[test]
@@ -109,24 +94,17 @@ fn a_word_that_varies_is_an_answer() {
         &["10", "40", "50", "80", "90"],
         about_a_number(move |n| format!("Twice: {}\nResult: {}", 2 * n, band(n))),
     );
-    let right = lab.expect(
-        &[],
-        &[Wording],
-        about_a_number(move |n| format!("Twice: {}\nThat is a {}!", 2 * n, band(n).to_uppercase())),
-    );
-    let wrong = lab.expect(
-        &[3, 4],
-        &[Wording],
-        about_a_number(move |n| format!("Twice: {}\nThat is a {}!", 2 * n, band(n.min(60)))),
-    );
+    let right = lab
+        .expect("wwwww", about_a_number(move |n| format!("Twice: {}\nThat is a {}!", 2 * n, band(n).to_uppercase())));
+    let wrong =
+        lab.expect("www??", about_a_number(move |n| format!("Twice: {}\nThat is a {}!", 2 * n, band(n.min(60)))));
     assert_eq!(right.questions, wrong.questions);
-    lab.expect(&[1], &[Wording], about_a_number(move |n| format!("Doubled it is {}, so a {}", 2 * n, band(n - 6))));
+    lab.expect("w?www", about_a_number(move |n| format!("Doubled it is {}, so a {}", 2 * n, band(n - 6))));
     lab.expect(
-        &[0],
-        &[],
+        "?....",
         about_a_number(move |n| format!("Twice: {}\nResult: {}", 2 * n, band(n).replace("fail", "None"))),
     );
-    lab.expect(&[0, 1, 2, 3, 4], &[], about_a_number(|n| format!("Twice: {}\nGoodbye", 2 * n)));
+    lab.expect("?????", about_a_number(|n| format!("Twice: {}\nGoodbye", 2 * n)));
 }
 
 #[test]
@@ -134,16 +112,18 @@ fn other_words_for_an_answer_are_one_question_that_shows_each_pairing() {
     let says =
         |words: [&'static str; 2], odd: i64| about_a_number(move |n| words[usize::from(n % 2 == 1 && n != odd)].into());
     let lab = Lab::new(&["2", "4", "6", "3", "5", "7"], says(["yes", "no"], 0)).answers_only();
-    let right = lab.expect(&[], &[Unclear], says(["True", "False"], 0));
+    let right = lab.expect("??????", says(["True", "False"], 0));
     assert_eq!(right.told(), "Unclear \"True\" in place of \"yes\"\nUnclear \"False\" in place of \"no\"");
-    assert_eq!(lab.expect(&[4], &[Unclear], says(["True", "False"], 5)).questions, right.questions);
-    assert_ne!(lab.expect(&[], &[Unclear], says(["False", "True"], 0)).questions, right.questions);
-    lab.expect(&[], &[Unclear], says(["Even: 1", "Even: 0"], 0));
-    lab.expect(&[0, 1, 2, 3, 4, 5], &[], says(["no", "yes"], 0));
+    let ids =
+        |outcome: &super::Outcome| outcome.evidence.issues.iter().map(|issue| issue.id.clone()).collect::<Vec<_>>();
+    assert!(ids(&lab.expect("??????", says(["True", "False"], 5))).starts_with(&ids(&right)));
+    assert!(ids(&lab.expect("??????", says(["False", "True"], 0))).iter().all(|id| !ids(&right).contains(id)));
+    lab.expect("??????", says(["Even: 1", "Even: 0"], 0));
+    lab.expect("xxxxxx", says(["no", "yes"], 0));
     let lab = Lab::new(&["2", "4", "3", "5"], says(["It is even", "It is odd"], 0));
-    lab.expect(&[], &[Wording, Unclear], says(["even", "not even"], 0));
+    lab.expect("????", says(["even", "not even"], 0));
     let lab = Lab::new(&["2", "4", "3", "5"], says(["Even: 1", "Even: 0"], 0));
-    lab.expect(&[], &[Unclear, Unclear], says(["yes", "no"], 0));
+    lab.expect("????", says(["yes", "no"], 0));
 }
 
 #[test]
@@ -153,24 +133,20 @@ fn text_made_from_the_input_is_an_answer() {
     }
     let fixtures = ["the cat is here", "a sentence, short!", "Hello big World", "one"];
     let lab = Lab::new(&fixtures, about_text(|text| format!("Reversed: {}", backwards(text))));
-    lab.expect(&[], &[Wording], about_text(|text| format!("The reversed sentence is {}", backwards(text))));
-    lab.expect(&[0, 1, 2], &[Wording], about_text(|text| format!("The reversed sentence is {text}")));
-    lab.expect(&[], &[Style], about_text(|text| format!("Reversed: {}", backwards(text).to_lowercase())));
-    lab.expect(&[1], &[], about_text(|text| format!("Reversed: {}", backwards(text).replace('!', ""))));
-    lab.expect(
-        &[0],
-        &[Wording],
-        about_text(|text| format!("Backwards {}", backwards(text).replace("the", "the null"))),
-    );
+    lab.expect("wwww", about_text(|text| format!("The reversed sentence is {}", backwards(text))));
+    lab.expect("????", about_text(|text| format!("The reversed sentence is {text}")));
+    lab.expect("..?.", about_text(|text| format!("Reversed: {}", backwards(text).to_lowercase())));
+    lab.expect(".?..", about_text(|text| format!("Reversed: {}", backwards(text).replace('!', ""))));
+    lab.expect("????", about_text(|text| format!("Backwards {}", backwards(text).replace("the", "the null"))));
     let lab = Lab::new(
         &["level", "apple", "noon", "pear"],
         about_text(|text| {
             format!("{text} is {}a palindrome", if text.chars().rev().eq(text.chars()) { "" } else { "not " })
         }),
     );
-    lab.expect(&[1, 3], &[], about_text(|text| format!("{text} is a palindrome")));
+    lab.expect(".?.?", about_text(|text| format!("{text} is a palindrome")));
     let lab = Lab::new(&fixtures, about_text(|text| text.to_uppercase()));
-    lab.expect(&[0, 1, 2, 3], &[], about_text(|text| text.to_lowercase()));
+    lab.expect("????", about_text(|text| text.to_lowercase()));
     fn initials(text: &str, last: bool) -> String {
         text.split(' ')
             .filter_map(|word| if last { word.chars().last() } else { word.chars().next() })
@@ -182,15 +158,11 @@ fn text_made_from_the_input_is_an_answer() {
     }
     let names = ["ada king byron", "alan turing", "grace brewster hopper", "ken thomas", "donald ervin knuth"];
     let lab = Lab::new(&names, about_text(|text| format!("Initials: {}\nLong: {}", initials(text, false), long(text))));
-    lab.expect(&[], &[Style], about_text(|text| format!("Initials: {} | Long: {}", initials(text, false), long(text))));
-    lab.expect(
-        &[0, 1, 2, 3, 4],
-        &[],
-        about_text(|text| format!("Initials: {}\nLong: {}", initials(text, true), long(text))),
-    );
+    lab.expect("wwwww", about_text(|text| format!("Initials: {} | Long: {}", initials(text, false), long(text))));
+    lab.expect("xxxxx", about_text(|text| format!("Initials: {}\nLong: {}", initials(text, true), long(text))));
     let lab = Lab::new(&["stressed"], about_text(|text| format!("Mirror: {}", text.chars().rev().collect::<String>())));
-    lab.expect(&[], &[Wording], about_text(|text| format!("It reads {} now", text.chars().rev().collect::<String>())));
-    lab.expect(&[0], &[], about_text(|text| format!("It reads {text} now")));
+    lab.expect("?", about_text(|text| format!("It reads {} now", text.chars().rev().collect::<String>())));
+    lab.expect("?", about_text(|text| format!("It reads {text} now")));
 }
 
 #[test]
@@ -212,8 +184,8 @@ fn the_order_and_number_of_listed_answers_count() {
         })
     };
     let lab = Lab::new(&["5", "10"], fizz(["Fizz", "Buzz"]));
-    lab.expect(&[], &[Style], fizz(["fizz", "buzz"]));
-    lab.expect(&[0, 1], &[], fizz(["Buzz", "Fizz"]));
+    lab.expect("ww", fizz(["fizz", "buzz"]));
+    lab.expect("??", fizz(["Buzz", "Fizz"]));
 }
 
 fn bank(texts: [&'static str; 4], limit: i64) -> impl Fn(&mut Io) -> Option<()> + Send {
@@ -238,10 +210,10 @@ fn bank(texts: [&'static str; 4], limit: i64) -> impl Fn(&mut Io) -> Option<()> 
 fn a_menus_refusals_are_answers() {
     let texts = ["Insufficient funds", "Goodbye", "Choose 1 to 3", "Balance:"];
     let lab = Lab::new(&["1/50/3", "2/30/2/80/3", "9/2/100/3", "2/500/7/3"], bank(texts, 0)).answers_only();
-    lab.expect(&[], &[], bank(["You lack the money", "Bye", "Choose 1, 2 or 3", "You have"], 0));
-    lab.expect(&[1], &[], bank(["You lack the money", "Bye", "Choose 1, 2 or 3", "You have"], 10));
-    lab.expect(&[1, 3], &[], bank(["", "Bye", texts[2], texts[3]], 0));
-    lab.expect(&[1, 2, 3], &[], bank([texts[2], "Bye", texts[0], texts[3]], 0));
+    lab.expect("????", bank(["You lack the money", "Bye", "Choose 1, 2 or 3", "You have"], 0));
+    lab.expect("?x??", bank(["You lack the money", "Bye", "Choose 1, 2 or 3", "You have"], 10));
+    lab.expect("????", bank(["", "Bye", texts[2], texts[3]], 0));
+    lab.expect("????", bank([texts[2], "Bye", texts[0], texts[3]], 0));
 }
 
 #[test]
@@ -256,7 +228,7 @@ fn one_of_the_references_messages_may_stand_for_a_longer_one() {
             Some(())
         }
     };
-    Lab::new(&["1/5/2/0", "1/7/1/9/0", "2/0"], account("New balance")).expect(&[], &[Unclear], account("Balance"));
+    Lab::new(&["1/5/2/0", "1/7/1/9/0", "2/0"], account("New balance")).expect("ww.", account("Balance"));
 }
 
 #[test]
@@ -267,30 +239,26 @@ fn settings_loosen_what_is_compared() {
         })
     };
     let mut lab = Lab::new(&["2", "3", "10"], root(1, 4));
-    lab.expect(&[0, 1, 2], &[], root(2, 4));
-    lab.expect(&[], &[Unclear], root(1, 2));
+    lab.expect("xxx", root(2, 4));
+    lab.expect("???", root(1, 2));
     lab.comparison.tolerance = 0.001;
-    lab.expect(&[0, 1, 2], &[], root(2, 4));
+    lab.expect("xxx", root(2, 4));
     lab.comparison.any_value = vec!["steps TAKEN".into()];
-    lab.expect(&[], &[], root(2, 4));
-    lab.expect(&[0, 1, 2], &[], root(9, 4));
+    lab.expect("...", root(2, 4));
+    lab.expect("xxx", root(9, 4));
 }
 
 #[test]
-fn a_wildcard_stands_for_anything_and_a_clock_changes_no_id() {
+fn a_wildcard_stands_for_anything() {
     let lab = Lab::new(&["2", "3"], about_a_number(|n| format!("At [..] sharp\nTwice: {}", 2 * n)));
-    lab.expect(&[], &[], about_a_number(|n| format!("At Fri 12:30:{n} sharp\nTwice: {}", 2 * n)));
-    let started = |time: &'static str| {
-        lab.expect(&[], &[Wording], about_a_number(move |n| format!("At 5 sharp\nTwice: {}\nDone {time}", 2 * n)))
-            .questions
-    };
-    assert_eq!(started("Fri Dec 25 16:01:20 2026"), started("Sat Jan  2 09:00:00 2027"));
+    lab.expect("..", about_a_number(|n| format!("At Fri 12:30:{n} sharp\nTwice: {}", 2 * n)));
+    lab.expect("xx", about_a_number(|n| format!("At 5 sharp\nTwice: {}", 2 * n + 1)));
 }
 
 #[test]
 fn with_one_fixture_a_changed_reply_is_always_seen() {
     let lab = Lab::new(&["80"], about_a_number(|_| "Result: merit".into())).answers_only();
-    lab.expect(&[], &[Unchecked], about_a_number(|_| "Result: pass".into()));
+    lab.expect("?", about_a_number(|_| "Result: pass".into()));
 }
 
 #[test]
@@ -299,8 +267,8 @@ fn a_table_may_have_a_column_more() {
         about_a_number(move |n| (1..=3).map(|year| row(year, n * (10 + year))).collect::<Vec<_>>().join("\n"))
     };
     let lab = Lab::new(&["20", "35", "7"], table(|year, sum| format!("{year} {sum}")));
-    assert_eq!(lab.grade(table(|year, sum| format!("{year} {} {sum}", sum / 9))).wrong, [0; 0]);
-    lab.expect(&[0, 1, 2], &[], table(|year, sum| format!("{year} {} {}", sum / 9, sum + 1)));
+    lab.expect("???", table(|year, sum| format!("{year} {} {sum}", sum / 9)));
+    lab.expect("???", table(|year, sum| format!("{year} {} {}", sum / 9, sum + 1)));
 }
 
 #[test]
@@ -316,18 +284,10 @@ fn a_word_may_be_made_from_several_entries() {
     };
     let names = ["ada/lovelace", "alan/turing", "grace/hopper", "ken/thompson", "donald/knuth"];
     let lab = Lab::new(&names, account(|initials, login| format!("Initials: {initials}\nLogin: {login}")));
-    lab.expect(&[], &[Wording; 2], account(|initials, login| format!("Initials are {initials}\nUser {login}")));
-    lab.expect(&[], &[Wording; 2], account(|initials, login| format!("{initials}\n{login}")));
-    lab.expect(
-        &[],
-        &[Style],
-        account(|both, login| format!("Initials: {}.{}.\nLogin: {login}", &both[..1], &both[1..])),
-    );
-    lab.expect(
-        &[0, 1, 2, 3, 4],
-        &[],
-        account(|both, login| format!("Initials: {}\nLogin: {login}", both.to_lowercase())),
-    );
+    lab.expect("wwwww", account(|initials, login| format!("Initials are {initials}\nUser {login}")));
+    lab.expect("wwwww", account(|initials, login| format!("{initials}\n{login}")));
+    lab.expect("?????", account(|both, login| format!("Initials: {}.{}.\nLogin: {login}", &both[..1], &both[1..])));
+    lab.expect("?????", account(|both, login| format!("Initials: {}\nLogin: {login}", both.to_lowercase())));
 }
 
 #[test]
@@ -343,8 +303,8 @@ fn the_column_in_which_a_row_starts_is_an_answer() {
         })
     };
     let lab = Lab::new(&["0", "1", "3"], month(|day| format!("{day:>3}"), true));
-    assert_eq!(lab.grade(month(|day| format!("{day:<5}|"), true)).wrong, [0; 0]);
-    lab.expect(&[1, 2], &[], month(|day| format!("{day:>3}"), false));
+    lab.expect("w?w", month(|day| format!("{day:<5}|"), true));
+    lab.expect(".xx", month(|day| format!("{day:>3}"), false));
 }
 
 #[test]
@@ -355,15 +315,15 @@ fn a_list_need_not_be_numbered() {
         })
     };
     let lab = Lab::new(&["tea rice", "oil salt figs", "jam"], list(|place, word| format!("{place}. {word}")));
-    lab.expect(&[], &[Wording], list(|_, word| format!("- {word}")));
-    assert_eq!(lab.grade(list(|place, word| format!("- {}", if place == 3 { "" } else { word }))).wrong, [1]);
+    lab.expect("www", list(|_, word| format!("- {word}")));
+    lab.expect("w?w", list(|place, word| format!("- {}", if place == 3 { "" } else { word })));
 }
 
 #[test]
 fn a_pasted_sample_and_a_program_may_differ_in_their_quotes() {
     let mut lab = Lab::new(&["2"], about_a_number(|n| format!("It's {} -- done", 2 * n)));
     lab.cases[0].golden.is_pasted = true;
-    lab.expect(&[], &[], about_a_number(|n| format!("It’s {} — done", 2 * n)));
+    lab.expect(".", about_a_number(|n| format!("It’s {} — done", 2 * n)));
 }
 
 #[test]
@@ -376,21 +336,17 @@ fn a_phrase_that_is_never_the_same_is_an_answer_however_it_was_made() {
     };
     let fixtures = ["the cat sat", "one dog", "my old red hen", "pig"];
     let lab = Lab::new(&fixtures, code("In code:", ""));
-    lab.expect(&[2], &[], code("In code:", "red"));
-    lab.expect(&[2], &[Wording], code("Translation:", "red"));
+    lab.expect("..?.", code("In code:", "red"));
+    lab.expect("ww?w", code("Translation:", "red"));
     // With so few runs it could be one of several messages.
-    Lab::new(&fixtures[..3], code("In code:", "")).expect(&[], &[Unclear], code("In code:", "red"));
+    Lab::new(&fixtures[..3], code("In code:", "")).expect("..?", code("In code:", "red"));
 }
 
 #[test]
 fn a_capital_at_the_start_of_a_sentence_is_style() {
     let lab = Lab::new(&["Paper", "ROCK", "stone"], about_text(|text| format!("{} wins", text.to_lowercase())));
-    lab.expect(
-        &[],
-        &[Style],
-        about_text(|text| format!("{}{} wins", text[..1].to_uppercase(), text[1..].to_lowercase())),
-    );
-    lab.expect(&[0, 1], &[], about_text(|text| format!("{text} wins")));
+    lab.expect("???", about_text(|text| format!("{}{} wins", text[..1].to_uppercase(), text[1..].to_lowercase())));
+    lab.expect("??.", about_text(|text| format!("{text} wins")));
 }
 
 #[test]
@@ -403,6 +359,6 @@ fn two_words_that_vary_are_checked_on_lines_of_their_own_too() {
         season(|month, name| format!("{month} is a month in {name}"), ["winter", "spring", "summer"]),
     );
     let apart = |month: &str, name: &str| format!("Month: {month}\nSeason: {name}");
-    assert_eq!(lab.grade(season(apart, ["winter", "spring", "summer"])).wrong, [0; 0]);
-    assert_eq!(lab.grade(season(apart, ["winter", "summer", "spring"])).wrong, [1, 2]);
+    lab.expect("www", season(apart, ["winter", "spring", "summer"]));
+    lab.expect("???", season(apart, ["winter", "summer", "spring"]));
 }

@@ -1,7 +1,6 @@
 //! Drawings, in which a mark's place is an answer.
 
 use super::{Io, Lab};
-use crate::model::Change::*;
 
 fn figure(row: impl Fn(usize, usize) -> String + Send) -> impl Fn(&mut Io) -> Option<()> + Send {
     move |io| {
@@ -13,18 +12,18 @@ fn figure(row: impl Fn(usize, usize) -> String + Send) -> impl Fn(&mut Io) -> Op
 #[test]
 fn a_figure_may_have_other_marks_but_not_another_shape() {
     let lab = Lab::new(&["2", "3", "5"], figure(|row, size| " ".repeat(size - row) + &"*".repeat(row)));
-    lab.expect(&[], &[Wording], figure(|row, size| " ".repeat(size - row) + &"#".repeat(row)));
-    lab.expect(&[], &[], figure(|row, size| "  ".repeat(size - row) + &"* ".repeat(row)));
-    lab.expect(&[0, 1, 2], &[], figure(|row, _| "*".repeat(row)));
+    lab.expect("www", figure(|row, size| " ".repeat(size - row) + &"#".repeat(row)));
+    lab.expect("...", figure(|row, size| "  ".repeat(size - row) + &"* ".repeat(row)));
+    lab.expect("???", figure(|row, _| "*".repeat(row)));
     let rule = |row, size| if row == size { "\n--------" } else { "" };
-    lab.expect(&[], &[Style], figure(move |row, size| " ".repeat(size - row) + &"*".repeat(row) + rule(row, size)));
-    lab.expect(&[2], &[Wording], figure(|row, size| " ".repeat(size - row) + &"#".repeat(row.min(4))));
+    lab.expect("www", figure(move |row, size| " ".repeat(size - row) + &"*".repeat(row) + rule(row, size)));
+    lab.expect("wwx", figure(|row, size| " ".repeat(size - row) + &"#".repeat(row.min(4))));
 }
 
 #[test]
 fn a_figure_of_one_row_is_no_rule() {
     let lab = Lab::new(&["1", "2", "3"], figure(|_, _| "*****".into()));
-    lab.expect(&[0], &[], figure(|_, size| "*".repeat(if size == 1 { 4 } else { 5 })));
+    lab.expect("x..", figure(|_, size| "*".repeat(if size == 1 { 4 } else { 5 })));
 }
 
 #[test]
@@ -37,7 +36,7 @@ fn a_marks_column_counts() {
         )
     };
     for fixtures in [&["2"][..], &["2", "3"], &["1", "2", "3"]] {
-        Lab::new(fixtures, dial(0)).expect(&Vec::from_iter(0..fixtures.len()), &[], dial(1));
+        Lab::new(fixtures, dial(0)).expect(&"?".repeat(fixtures.len()), dial(1));
     }
 }
 
@@ -47,8 +46,8 @@ fn the_length_of_a_bar_counts() {
         figure(move |row, size| format!("Day {row}: {}", mark.repeat((row * size).min(most))))
     };
     let lab = Lab::new(&["2", "3"], chart("*", 9));
-    lab.expect(&[1], &[], chart("*", 8));
-    assert_eq!(lab.grade(chart("#", 8)).wrong, [1]);
+    lab.expect(".?", chart("*", 8));
+    lab.expect("??", chart("#", 8));
 }
 
 fn board(
@@ -73,12 +72,12 @@ fn a_board_in_another_style_is_one_question_and_is_checked_cell_by_cell() {
     let plain = |row: &[char]| format!("| {} {} {} |", row[0], row[1], row[2]);
     let boxed = |row: &[char]| format!("[{}][{}][{}]", row[0], row[1], row[2]);
     let lab = Lab::new(&["0/4/8/2", "1/3/5/7", "6/0/4/1", "2/8/3/6"], board(plain, |_| ' ', "\n", 9));
-    lab.expect(&[1], &[], board(plain, |_| ' ', "\n", 7));
-    let right = lab.expect(&[], &[Wording], board(boxed, |_| ' ', "\n", 9));
-    assert_eq!(lab.expect(&[1], &[Wording], board(boxed, |_| ' ', "\n", 7)).questions, right.questions);
-    lab.expect(&[1], &[Wording], board(plain, |_| '.', "\n", 7));
-    lab.expect(&[1], &[Wording], board(plain, |_| ' ', "\n|-------|\n", 7));
-    lab.expect(&[1], &[Wording], board(boxed, |cell| (b'1' + cell as u8) as char, "\n", 7));
+    lab.expect(".x..", board(plain, |_| ' ', "\n", 7));
+    let right = lab.expect("wwww", board(boxed, |_| ' ', "\n", 9));
+    assert_eq!(lab.expect("w?ww", board(boxed, |_| ' ', "\n", 7)).questions, right.questions);
+    lab.expect("w?ww", board(plain, |_| '.', "\n", 7));
+    lab.expect("w?ww", board(plain, |_| ' ', "\n|-------|\n", 7));
+    lab.expect("w?ww", board(boxed, |cell| (b'1' + cell as u8) as char, "\n", 7));
 }
 
 #[test]
@@ -87,7 +86,8 @@ fn a_count_beside_a_bar_does_not_stand_for_it() {
     let counted = |most: usize| {
         figure(move |row, size| format!("{row} | {} ({})", "*".repeat((row * size).min(most)), row * size))
     };
-    assert_eq!([9, 8].map(|most| lab.grade(counted(most)).wrong), [vec![], vec![1]]);
+    lab.expect("??", counted(9));
+    lab.expect("??", counted(8));
 }
 
 #[test]
@@ -101,9 +101,9 @@ fn a_plan_of_any_size_may_have_walls_or_labels() {
     let [plain, walled]: [fn(bool) -> &'static str; 2] =
         [|taken| if taken { "X " } else { ". " }, |taken| if taken { "[X] " } else { "[ ] " }];
     let lab = Lab::new(&["2", "3", "4"], plan(plain, "", 0));
-    for (cell, label) in [(walled, ""), (plain, "Row #: ")] {
-        assert_eq!([0, 3].map(|slip| lab.grade(plan(cell, label, slip)).wrong), [vec![], vec![1]], "{label}");
-    }
+    lab.expect("???", plan(walled, "", 0));
+    lab.expect("???", plan(walled, "", 3));
+    lab.expect("???", plan(plain, "Row #: ", 0));
 }
 
 #[test]
@@ -115,5 +115,5 @@ fn a_framed_drawing_may_be_shown_twice_running() {
             },
         )
     };
-    assert_eq!(Lab::new(&["1", "2", "3"], dial(1)).grade(dial(2)).wrong, [0; 0]);
+    Lab::new(&["1", "2", "3"], dial(1)).expect("www", dial(2));
 }

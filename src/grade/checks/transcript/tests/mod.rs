@@ -3,13 +3,13 @@
 mod answers;
 mod drawings;
 mod habits;
-mod invariant;
+mod kinds;
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use super::{AnyProgram, Comparer};
 use crate::model::scripted::{Console, Scripted};
-use crate::model::{Case, Change, Comparison, Evidence, Mode, Pace};
+use crate::model::{Case, Comparison, Evidence, Mode, Pace};
 
 /// A program's terminal.
 struct Io<'a, 'c> {
@@ -47,9 +47,10 @@ struct Lab {
 
 #[derive(Debug)]
 struct Outcome {
-    /// The numbers of the fixtures that were lost.
-    wrong: Vec<usize>,
-    questions: BTreeMap<String, Change>,
+    /// For each fixture: `.` right, `w` right but for its wording, `?` asked about, `x` proved wrong.
+    runs: String,
+    /// The ids of the rewordings.
+    questions: BTreeSet<String>,
     evidence: Evidence,
 }
 
@@ -71,33 +72,43 @@ impl Lab {
         let (comparer, mut evidence) =
             (Comparer { cases: &self.cases, comparison: &self.comparison, notation: &AnyProgram }, Evidence::default());
         comparer.compare(&mut scripted(program), Pace::Fresh, &mut evidence).unwrap();
-        let wrong = evidence.findings.iter().map(|finding| finding.mismatch.as_ref().unwrap().fixture.parse().unwrap());
-        let questions = evidence.differences.iter().map(|difference| (difference.id.clone(), difference.change));
-        Outcome { wrong: wrong.collect(), questions: questions.collect(), evidence }
+        let outcome = |case: &Case| {
+            let worst = evidence.issues.iter().filter(|issue| issue.is_in(&case.name)).map(|issue| issue.cause).max();
+            match worst {
+                _ if evidence
+                    .findings
+                    .iter()
+                    .flat_map(|found| &found.mismatch)
+                    .any(|lost| lost.fixture == case.name) =>
+                {
+                    'x'
+                }
+                None => '.',
+                Some(cause) if cause.is_harmless() => 'w',
+                Some(_) => '?',
+            }
+        };
+        let questions =
+            evidence.issues.iter().filter(|issue| issue.cause.is_harmless()).map(|issue| issue.id.clone()).collect();
+        Outcome { runs: self.cases.iter().map(outcome).collect(), questions, evidence }
     }
 
     #[track_caller]
-    fn expect(&self, wrong: &[usize], questions: &[Change], program: impl Fn(&mut Io) -> Option<()> + Send) -> Outcome {
+    fn expect(&self, runs: &str, program: impl Fn(&mut Io) -> Option<()> + Send) -> Outcome {
         let outcome = self.grade(program);
-        let mut asked: Vec<Change> = outcome.questions.values().copied().collect();
-        asked.sort();
-        assert!(outcome.wrong == wrong && asked == questions, "{:?} {asked:?}\n{}", outcome.wrong, outcome.told());
+        assert_eq!(outcome.runs, runs, "{}", outcome.told());
         outcome
     }
 }
 
 impl Outcome {
     fn told(&self) -> String {
-        let differences = self
-            .evidence
-            .differences
-            .iter()
-            .map(|difference| format!("{:?} {}", difference.change, difference.summary()));
+        let issues = self.evidence.issues.iter().map(|issue| format!("{:?} {}", issue.cause, issue.summary));
         self.evidence
             .findings
             .iter()
-            .map(|finding| format!("{}\n{}", finding.message, finding.screen))
-            .chain(differences)
+            .map(|finding| finding.message.clone())
+            .chain(issues)
             .collect::<Vec<_>>()
             .join("\n")
     }

@@ -14,7 +14,7 @@ fn assert_a_question_for_each_change<P: Program>(comparer: Comparer, program: im
     for &student in &class {
         let mut evidence = Evidence::default();
         comparer.compare(&mut program(student), Pace::Fresh, &mut evidence).unwrap();
-        let ids: std::collections::BTreeSet<String> = evidence.differences.into_iter().map(|found| found.id).collect();
+        let ids: std::collections::BTreeSet<String> = evidence.issues.into_iter().map(|found| found.id).collect();
         ids.into_iter().for_each(|id| sharing.entry(id).or_default().push(student));
     }
     assert_eq!(sharing.len(), 10);
