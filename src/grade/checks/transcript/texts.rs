@@ -81,6 +81,8 @@ fn find_on(reference: &Reference, segment: &mut Segment, varies: &dyn Fn(&Line) 
                     misses += 1;
                     continue;
                 };
+                // A member that lies behind the last was found by reading the whole screen too.
+                misses += usize::from(best.start < next && lengths[&answer.source] > 1);
                 next = best.end;
                 spots[best].to_vec()
             }

@@ -49,12 +49,11 @@ pub fn sort(reference: &Reference, segments: &mut [Segment]) {
     }
     for (segment, templates) in segments.iter_mut().zip(&templates) {
         let [of_kind, of_messages] = groups_of(reference, segment);
-        let is_on_all = |group: &Group, template: &str, fewest: usize| {
-            groups
-                .get(group)
-                .is_some_and(|(screens, counts)| *screens >= fewest && counts.get(template) == Some(screens))
-        };
         let has_messages = of_messages.2.as_ref().is_some_and(|messages| !messages.is_empty());
+        let [of_kind, of_messages] = [of_kind, of_messages].map(|group| groups.get(&group));
+        let is_on_all = |group: &Option<&(usize, HashMap<&str, usize>)>, template: &str, fewest: usize| {
+            group.is_some_and(|(screens, counts)| *screens >= fewest && counts.get(template) == Some(screens))
+        };
         // Where the reference only asks its next question, a program may ask it in a way for each branch.
         let moves_on = segment.due.lines.len() == 1 && segment.due.answers.is_empty() && segment.due.moves_on;
         let is_wording = |&row: &usize| {
